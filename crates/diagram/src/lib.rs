@@ -1,0 +1,1 @@
+//! A component with no capabilities that draws Mermaid diagrams.

@@ -1,0 +1,1 @@
+//! The wasmtime host that runs the shipped component in tests.
