@@ -1,0 +1,110 @@
+//! A grant, as a test writes it in JSON.
+
+use crate::bindings::exports::dsh::pages::tools as wit;
+use serde::Deserialize;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Written {
+    capabilities: Vec<Capability>,
+    origins: Vec<String>,
+    probe: Probe,
+    bindings: Vec<Binding>,
+    areas: Vec<Area>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Capability {
+    Http,
+    Workspace,
+    Credentials,
+    Approval,
+    Store,
+    Diagrams,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Probe {
+    #[default]
+    Nowhere,
+    AnyHttps,
+    Loopback,
+}
+
+#[derive(Deserialize)]
+struct Binding {
+    name: String,
+    secret: Secret,
+    origin: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Secret {
+    Named(String),
+    GithubCli(String),
+}
+
+#[derive(Deserialize)]
+struct Area {
+    name: String,
+    folder: Folder,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Folder {
+    UnderHome(String),
+    Absolute(String),
+}
+
+impl From<Written> for wit::Grant {
+    fn from(grant: Written) -> Self {
+        Self {
+            capabilities: grant.capabilities.into_iter().map(wit::Capabilities::from).collect(),
+            origins: grant.origins,
+            probe: match grant.probe {
+                Probe::Nowhere => wit::Probe::Nowhere,
+                Probe::AnyHttps => wit::Probe::AnyHttps,
+                Probe::Loopback => wit::Probe::Loopback,
+            },
+            bindings: grant.bindings.into_iter().map(Into::into).collect(),
+            areas: grant.areas.into_iter().map(Into::into).collect(),
+        }
+    }
+}
+
+impl From<Capability> for wit::Capabilities {
+    fn from(capability: Capability) -> Self {
+        match capability {
+            Capability::Http => Self::HTTP,
+            Capability::Workspace => Self::WORKSPACE,
+            Capability::Credentials => Self::CREDENTIALS,
+            Capability::Approval => Self::APPROVAL,
+            Capability::Store => Self::STORE,
+            Capability::Diagrams => Self::DIAGRAMS,
+        }
+    }
+}
+
+impl From<Binding> for wit::Binding {
+    fn from(Binding { name, secret, origin }: Binding) -> Self {
+        let secret = match secret {
+            Secret::Named(name) => wit::Secret::Named(name),
+            Secret::GithubCli(host) => wit::Secret::GithubCli(host),
+        };
+        Self { name, secret, origin }
+    }
+}
+
+impl From<Area> for wit::Area {
+    fn from(Area { name, folder }: Area) -> Self {
+        let folder = match folder {
+            Folder::UnderHome(path) => wit::Folder::UnderHome(path),
+            Folder::Absolute(path) => wit::Folder::Absolute(path),
+        };
+        Self { name, folder }
+    }
+}
