@@ -1,0 +1,4 @@
+//! Tests that run real components under wasmtime.
+
+mod capabilities;
+mod sandbox;
