@@ -1,38 +1,57 @@
 //! Screens paths and content for secrets, with no I/O of its own.
+//!
+//! Content is unpacked ([`archive`], [`utf16`]) into texts. Each text is read in three forms: as
+//! it is, with escapes and highlighting undone ([`unescape`]), and with lines joined ([`joined`]).
+//! [`held`] asks the host about those forms, and the rule modules look for known shapes in them.
 
-/// Why a path must not be published.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PathRefusal {
-    /// The file, or a folder above it, has a name that starts with a dot.
-    Hidden,
-    /// The name is one that credential files have.
-    Credential,
-}
+mod archive;
+mod assignment;
+mod findings;
+mod held;
+mod joined;
+mod path;
+mod private_key;
+mod scan;
+mod text;
+mod token;
+mod unescape;
+mod utf16;
+mod value;
 
-/// Screens a relative path joined by `/`.
-pub fn screen_path(_path: &str) -> Result<(), PathRefusal> {
-    todo!()
-}
-
-/// Something that looks like a secret. It never holds the value.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
-    /// With its article, such as "a GitHub token".
-    pub kind: &'static str,
-    /// Counted from 1.
-    pub line: usize,
-    /// A credential that the host holds, which nobody may allow.
-    pub held: bool,
-    /// Equal for equal values, however encoded, so that one decision covers a source and its rendering.
-    pub fingerprint: [u8; 20],
-}
+use findings::Findings;
+pub use findings::{Finding, MAX_FINDINGS};
+pub use path::{PathRefusal, screen_path};
+use text::Text;
 
 /// Finds secrets in a file's bytes. `holds` says whether bytes contain a credential of the host's.
-pub fn screen(_bytes: &[u8], _holds: &mut dyn FnMut(&[u8]) -> bool) -> Vec<Finding> {
-    todo!()
+///
+/// Findings that nobody may allow come first, then the rest by line.
+pub fn screen(bytes: &[u8], holds: &mut dyn FnMut(&[u8]) -> bool) -> Vec<Finding> {
+    let mut findings = Findings::default();
+    let mut held_line = None;
+    let complete = for_each_text(bytes, &mut |text| {
+        held_line = held_line.or_else(|| held::find_line(text, holds));
+        findings.add_shapes_in(text);
+    });
+    if !complete {
+        findings.add("an archive too large to screen", 1, bytes);
+    }
+    findings.finish(held_line)
 }
 
 /// Like [`screen`], but looks only for the host's credentials.
-pub fn screen_held(_bytes: &[u8], _holds: &mut dyn FnMut(&[u8]) -> bool) -> Option<Finding> {
-    todo!()
+pub fn screen_held(bytes: &[u8], holds: &mut dyn FnMut(&[u8]) -> bool) -> Option<Finding> {
+    let mut held_line = None;
+    for_each_text(bytes, &mut |text| {
+        held_line = held_line.or_else(|| held::find_line(text, holds));
+    });
+    held_line.map(Finding::held)
+}
+
+/// Visits the file and all that is packed in it. False if an archive was past the limits.
+fn for_each_text(bytes: &[u8], visit: &mut dyn FnMut(&Text)) -> bool {
+    archive::for_each_file(bytes, &mut |file| {
+        utf16::for_each_reading(file, &mut |reading| visit(&Text::new(reading)));
+        visit(&Text::new(file));
+    })
 }
