@@ -1,0 +1,33 @@
+import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+
+export const ROOT = join(import.meta.dirname, '..', '..');
+export const CLI = join(ROOT, 'dist', 'host', 'cli.js');
+export const TARBALL = join(ROOT, 'dist', 'dsh-pages.tgz');
+export const PROBE_COMPONENTS = join(ROOT, 'dist', 'probe');
+export const CORPORA = join(ROOT, '..', 'shared', 'corpora');
+
+/** The options of a test that reads the public test files. */
+export const NEEDS_CORPORA = { skip: !existsSync(CORPORA) && 'skipped: ../shared/corpora is absent' };
+
+let scratchRoot;
+
+/** A fresh folder outside the checkout, removed when the process exits. */
+export function scratchFolder() {
+  if (!scratchRoot) {
+    scratchRoot = realpathSync(mkdtempSync(join(tmpdir(), 'dsh-pages-')));
+    process.once('exit', () => rmSync(scratchRoot, { recursive: true, force: true }));
+  }
+  return mkdtempSync(join(scratchRoot, 't'));
+}
+
+/** Writes `{ 'relative/path': content }` under `folder`, and returns the folder. */
+export async function writeFiles(folder, files) {
+  for (const [path, content] of Object.entries(files)) {
+    await mkdir(dirname(join(folder, path)), { recursive: true });
+    await writeFile(join(folder, path), content, { mode: 0o600 });
+  }
+  return folder;
+}

@@ -1,0 +1,68 @@
+/** The confinement rule. Whichever file system the door brings only answers questions. */
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { request } from '../guest/bridge.ts';
+import { orFailed, Refusal } from '../guest/instance.ts';
+import type { Workspace } from '../world.ts';
+
+export function fsWithinWorkspace(workspace: string | undefined): typeof Workspace {
+  let realRoot: string | undefined;
+
+  /** Walks down from the root, so that nothing behind a link is ever looked at. */
+  function find(path: string, wanted?: Workspace.Kind): { absolute: string; entry: Workspace.Entry } {
+    if (workspace === undefined) throw denied('no-workspace');
+    if (path.includes('\0')) throw new Error('the path has a NUL character');
+    realRoot ??= request('realPath', [workspace]);
+    const parts = partsBelow(realRoot, path) ?? partsBelow(workspace, path);
+    if (!parts) throw denied('outside');
+
+    let absolute = realRoot;
+    let kind: Workspace.Kind = 'folder';
+    let size = 0;
+    for (const part of parts) {
+      absolute = join(absolute, part);
+      const [facts] = request('inspect', [[absolute]]);
+      if (!facts) throw new Refusal<Workspace.Error>({ tag: 'missing' });
+      if (facts.kind === 'link') throw denied('link');
+      ({ kind, size } = facts);
+    }
+    if (wanted && kind !== wanted) throw denied('wrong-kind');
+    return { absolute, entry: { path: parts.join('/'), kind, size: BigInt(size) } };
+  }
+
+  function read(path: string, maxBytes: bigint): Uint8Array {
+    const { absolute, entry } = find(path, 'file');
+    if (entry.size > maxBytes) throw tooLarge(entry.size);
+    return request('readFile', [absolute, Math.min(Number(maxBytes), Number.MAX_SAFE_INTEGER)]);
+  }
+
+  function children(path: string, maxEntries: number): Workspace.Entry[] {
+    const { absolute, entry } = find(path, 'folder');
+    const listed = request('listNames', [absolute]);
+    if (listed.length > maxEntries) throw tooLarge(BigInt(listed.length));
+    const names = listed.toSorted((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
+    const prefix = entry.path === '' ? '' : `${entry.path}/`;
+    return request('inspect', [names.map((name) => join(absolute, name))]).flatMap((facts, index) =>
+      facts ? [{ path: prefix + names[index], kind: facts.kind, size: BigInt(facts.size) }] : [],
+    );
+  }
+
+  return {
+    stat: (path) => orFailed(() => find(path).entry),
+    read: (path, maxBytes) => orFailed(() => read(path, maxBytes)),
+    children: (path, maxEntries) => orFailed(() => children(path, maxEntries)),
+  };
+}
+
+function partsBelow(root: string, path: string): string[] | undefined {
+  const below = relative(root, resolve(root, path));
+  const parts = below === '' ? [] : below.split(sep);
+  return parts[0] === '..' || isAbsolute(below) ? undefined : parts;
+}
+
+function denied(val: Workspace.Denial): Refusal<Workspace.Error> {
+  return new Refusal({ tag: 'denied', val });
+}
+
+function tooLarge(val: bigint): Refusal<Workspace.Error> {
+  return new Refusal({ tag: 'too-large', val });
+}

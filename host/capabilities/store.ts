@@ -1,0 +1,65 @@
+import { closeSync, constants, fstatSync, mkdirSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { isMissing } from '../errors.ts';
+import { orFailed, Refusal } from '../guest/instance.ts';
+import { withFolderLock } from '../system/folder-lock.ts';
+import type { Store, Tools } from '../world.ts';
+
+export function store(areas: Tools.Area[], home: string): typeof Store {
+  function locate(name: string, path: string): string {
+    const folder = areas.find((area) => area.name === name)?.folder;
+    const parts = path.split('/');
+    if (!folder || !parts.every(isPlainName)) throw new Refusal<Store.Error>({ tag: 'denied' });
+    return join(folder.tag === 'under-home' ? home : '', folder.val, ...parts);
+  }
+
+  return {
+    locate,
+    read: (area, path) => orFailed(() => read(locate(area, path))),
+    swap: (area, path, expected, bytes) => orFailed(() => swap(locate(area, path), expected, bytes)),
+  };
+}
+
+function isPlainName(part: string): boolean {
+  return !['', '.', '..'].includes(part) && !part.includes('\\') && !part.includes('\0');
+}
+
+function read(path: string): Store.File | undefined {
+  const bytes = readBytes(path);
+  return bytes && { bytes, version: process.getBuiltinModule('node:crypto').hash('sha256', bytes) };
+}
+
+function readBytes(path: string): Uint8Array | undefined {
+  let descriptor;
+  try {
+    // Opening a FIFO would otherwise block, where not even cancelling can reach.
+    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  } catch (thrown) {
+    if (isMissing(thrown)) return undefined;
+    throw thrown;
+  }
+  try {
+    if (!fstatSync(descriptor).isFile()) throw new Error(`${path} is not a regular file`);
+    return readFileSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function swap(path: string, expected: Store.Expected, bytes: Uint8Array | undefined): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  withFolderLock(dirname(path), (staging) => {
+    if (!isAsExpected(path, expected)) throw new Refusal<Store.Error>({ tag: 'conflict' });
+    if (bytes) {
+      writeFileSync(staging, bytes, { mode: 0o600, flush: true });
+      renameSync(staging, path);
+    } else if (readBytes(path)) {
+      renameSync(path, staging);
+    }
+  });
+}
+
+function isAsExpected(path: string, expected: Store.Expected): boolean {
+  if (expected.tag === 'anything') return true;
+  return read(path)?.version === (expected.tag === 'version' ? expected.val : undefined);
+}

@@ -1,0 +1,74 @@
+/** DSH's services, as the engine needs them. They are looked up for each call, as any may come and go. */
+import type { Approver, Door, Files, NamedSecrets } from '../engine/door.ts';
+import { localFiles } from '../system/files.ts';
+import { dshHome } from '../system/home.ts';
+import type { Credentials, Tools, Workspace } from '../world.ts';
+import type { Agent, Context, Execution, FileSystem, Services } from './context.ts';
+
+const SOURCES: Credentials.Source[] = ['env', 'file', 'project-env', 'user-env'];
+const KINDS: Record<string, Workspace.Kind> = { file: 'file', directory: 'folder', symlink: 'link' };
+
+export function doorFor(ctx: Context, tool: string, execution: Execution): Door {
+  const fs = ctx.get('fs');
+  return {
+    caller: callerOf(ctx, execution.agent),
+    home: ctx.get('dshHomePath')?.() ?? dshHome(),
+    files: fs ? filesOf(fs) : localFiles,
+    secrets: secretsOf(ctx.get('credentials')),
+    ask: approverOf(ctx, tool, execution),
+    signal: execution.signal,
+  };
+}
+
+export function callerOf(ctx: Context, agent: Agent | undefined): Tools.Caller {
+  if (!agent) return { door: 'agent', subagent: false };
+  const { session } = agent;
+  return {
+    door: 'agent',
+    workspace: session.header.cwd,
+    session: session.header.id,
+    subagent: session.header.origin === 'subagent' || (session.header.delegationDepth ?? 0) > 0,
+    preset: ctx.get('agentPresets')?.composedPreset(agent.ctx),
+    sandboxMode: ctx.get('sandboxPolicy')?.resolve({ session }).mode,
+    approvalPolicy: policyOf(ctx.get('approval'), agent),
+  };
+}
+
+function policyOf(approval: Services['approval'] | undefined, { session }: Agent): string | undefined {
+  if (!approval) return undefined;
+  // Without the session's own choice, the default alone could pass for Full access.
+  if (!approval.overrideOf) return 'ask';
+  return approval.overrideOf(session) ?? approval.config?.policy ?? 'ask';
+}
+
+/** DSH puts every question to a person: its Auto review screens tool calls, and answers no question. */
+function approverOf(ctx: Context, toolName: string, { agent, callId }: Execution): Approver {
+  return async (reason, _personOnly, signal) => {
+    const approval = ctx.get('approval');
+    // Under `never`, DSH reports a rejection although nobody was asked.
+    if (!approval || !agent || policyOf(approval, agent) === 'never') return 'unavailable';
+    const outcome = await approval.request({ agent, toolName, callId, reason, displayReason: { en: reason }, signal });
+    if (outcome === 'allowed-once') return 'allowed';
+    return outcome === 'rejected' || outcome === 'cancelled' ? 'refused' : 'unavailable';
+  };
+}
+
+function secretsOf(credentials: Services['credentials'] | undefined): NamedSecrets {
+  return async (name) => {
+    const found = await credentials?.resolve(name);
+    return found && { value: found.value, source: SOURCES.find((source) => source === found.source) ?? 'other' };
+  };
+}
+
+function filesOf(fs: FileSystem): Files {
+  return {
+    realPath: async (path, signal) => fs.processPath(await fs.resolve(path, { signal })),
+    async inspect(path, signal) {
+      const info = await fs.lstat(path, {}, signal);
+      return info && { kind: KINDS[info.type] ?? 'other', size: info.size ?? 0 };
+    },
+    // A copy, since the engine takes the buffer away and the service may have kept it.
+    read: async (path, maxBytes, signal) => new Uint8Array(await fs.readBytes(await fs.resolve(path, { signal }), signal, maxBytes)),
+    listNames: async (path, signal) => (await fs.listDir(await fs.resolve(path, { signal }), signal)).map(({ name }) => name),
+  };
+}

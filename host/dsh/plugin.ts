@@ -1,0 +1,53 @@
+import { type Config, Engine, type Outcome } from '../engine/engine.ts';
+import type { Tools } from '../world.ts';
+import type { Context, Dispose, Execution } from './context.ts';
+import { doorFor } from './door.ts';
+import { provideService } from './service.ts';
+import { attempt } from './warn.ts';
+
+const plugins = new WeakMap<Context, Plugin>();
+
+/** What all loaded rows share: one engine, one configuration and one service. It ends with the last row. */
+export class Plugin {
+  readonly #engine = new Engine();
+  readonly #rows = new Map<string, { options: unknown }>();
+  readonly #withdrawService: Dispose | undefined;
+
+  static join(ctx: Context, id: string, options: unknown): Plugin {
+    const plugin = plugins.get(ctx.root) ?? new Plugin(ctx.root);
+    const row = { options };
+    ctx.effect(() => {
+      plugins.set(ctx.root, plugin);
+      plugin.#rows.set(id, row);
+      return async () => {
+        // On a reload, the new row may arrive before the old one leaves.
+        if (plugin.#rows.get(id) !== row) return;
+        plugin.#rows.delete(id);
+        if (plugin.#rows.size > 0) return;
+        plugins.delete(ctx.root);
+        await Promise.all([plugin.#withdrawService?.(), plugin.#engine.close()]);
+      };
+    });
+    return plugin;
+  }
+
+  private constructor(root: Context) {
+    this.#withdrawService = attempt('provide its service', () => provideService(root, this));
+  }
+
+  hasRow(id: string): boolean {
+    return this.#rows.has(id);
+  }
+
+  describe(caller?: Tools.Caller): Promise<Tools.Catalog> {
+    return this.#engine.describe(this.#config(), caller);
+  }
+
+  call(ctx: Context, tool: string, args: unknown, execution: Execution): Promise<Outcome> {
+    return this.#engine.call(tool, JSON.stringify(args ?? {}), this.#config(), doorFor(ctx, tool, execution));
+  }
+
+  #config(): Config {
+    return Object.fromEntries([...this.#rows].map(([id, { options }]) => [id, options]));
+  }
+}

@@ -1,0 +1,47 @@
+import { ToolError } from '../errors.ts';
+import type { Job, JobResults, Services } from './protocol.ts';
+import { Slots } from './slots.ts';
+import type { Thread } from './thread.ts';
+
+/** A call keeps its thread while a person decides, so this is well above the calls that compute at once. */
+const MOST_THREADS = 32;
+const MOST_IDLE = 2;
+/** An idle thread collects no garbage, so one whose instance grew past this is not kept. */
+const MOST_IDLE_MEMORY_BYTES = 64 << 20;
+
+export class Pool {
+  readonly #start: () => Thread;
+  readonly #slots = new Slots(MOST_THREADS);
+  readonly #stopping = new Set<Promise<void>>();
+  #idle: Thread[] = [];
+
+  constructor(start: () => Thread) {
+    this.#start = start;
+  }
+
+  run<J extends Job>(job: J, services: Partial<Services>, signal: AbortSignal): Promise<JobResults[J['run']]> {
+    return this.#slots.run(signal, async () => {
+      this.#idle = this.#idle.filter((thread) => thread.alive);
+      const thread = this.#idle.pop() ?? this.#start();
+      const { result, memoryBytes } = await thread.run(job, services, signal).catch(async (thrown: unknown) => {
+        await thread.stop();
+        throw thrown;
+      });
+      if (this.#idle.length < MOST_IDLE && memoryBytes <= MOST_IDLE_MEMORY_BYTES) this.#idle.push(thread);
+      else this.#retire(thread);
+      if (result.tag === 'err') throw new ToolError(result.val);
+      return result.val as JobResults[J['run']];
+    });
+  }
+
+  /** Stops the idle threads. Busy ones are stopped through their job's signal. */
+  async drain(): Promise<void> {
+    for (const thread of this.#idle.splice(0)) this.#retire(thread);
+    await Promise.all(this.#stopping);
+  }
+
+  #retire(thread: Thread): void {
+    const stopping = thread.stop().finally(() => this.#stopping.delete(stopping));
+    this.#stopping.add(stopping);
+  }
+}

@@ -1,0 +1,141 @@
+import type { Exchange, Reply } from '../engine/protocol.ts';
+import { Slots } from '../engine/slots.ts';
+import { codeOf, messageOf } from '../errors.ts';
+import type { Http } from '../world.ts';
+
+const MOST_IN_FLIGHT = 16;
+const UPLOAD_CHUNK_BYTES = 64 << 10;
+/** Bytes in socket buffers move unseen. They are given the time that they take on a slow link. */
+const SLOW_LINK_BYTES_PER_MS = 64;
+const SOCKET_BUFFER_BYTES = 8 << 20;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Failures that come before the first byte of a request: the name, the connection, the certificate. */
+const EARLY_SYSTEM_CALLS = new Set<unknown>(['getaddrinfo', 'connect']);
+const EARLY_CODES = /^UND_ERR_CONNECT_TIMEOUT$|CERT|^UNABLE_TO_VERIFY_LEAF_SIGNATURE$/;
+
+/** HTTP through the global `fetch`, which is where DSH and Node apply a proxy and keep connections. */
+export class Network {
+  readonly #slots = new Slots(MOST_IN_FLIGHT);
+
+  send(exchange: Exchange, signal: AbortSignal): Promise<Reply> {
+    return this.#slots.run(signal, async () => {
+      const controller = new AbortController();
+      const abort = () => controller.abort();
+      const watch = new StallWatch(exchange.stallMs, abort);
+      signal.addEventListener('abort', abort);
+      try {
+        return await perform(exchange, watch, controller.signal);
+      } catch (thrown) {
+        if (watch.stalled) return failed('stalled', true, `nothing moved for ${exchange.stallMs / 1000} s`);
+        const cause = thrown instanceof Error && thrown.cause ? thrown.cause : thrown;
+        const causes: unknown[] = cause instanceof AggregateError ? cause.errors : [cause];
+        return failed('network', !causes.every(cameEarly), causes.map(messageOf).join('; '));
+      } finally {
+        watch.stop();
+        signal.removeEventListener('abort', abort);
+      }
+    });
+  }
+}
+
+async function perform(exchange: Exchange, watch: StallWatch, signal: AbortSignal): Promise<Reply> {
+  const { method, url, body, maxReplyBytes } = exchange;
+  const request: RequestInit & { duplex?: string } = { method, headers: exchange.headers, redirect: 'manual', signal };
+  if (body.length > UPLOAD_CHUNK_BYTES) {
+    request.headers = [...exchange.headers, ['content-length', String(body.length)]];
+    request.body = watchedUpload(body, watch);
+    request.duplex = 'half';
+  } else if (body.length > 0) {
+    request.body = body as Uint8Array<ArrayBuffer>;
+    watch.queued(body.length);
+  }
+
+  const response = await fetch(url, request);
+  watch.received();
+  const chunks: Uint8Array[] = [];
+  let length = 0;
+  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+    watch.received();
+    length += chunk.length;
+    if (length > maxReplyBytes) return failed('too-large', true, `the reply is larger than ${maxReplyBytes} bytes`);
+    chunks.push(chunk);
+  }
+  return { tag: 'ok', val: { status: response.status, headers: [...response.headers], body: joined(chunks, length) } };
+}
+
+/** `fetch` pulls a chunk only when the socket has taken the last, which shows that the upload moves. */
+function watchedUpload(body: Uint8Array, watch: StallWatch): ReadableStream<Uint8Array> {
+  let offset = 0;
+  return new ReadableStream({
+    pull(controller) {
+      const chunk = body.subarray(offset, offset + UPLOAD_CHUNK_BYTES);
+      offset += chunk.length;
+      watch.queued(chunk.length);
+      controller.enqueue(chunk);
+      if (offset === body.length) controller.close();
+    },
+  });
+}
+
+/** Unlike `Buffer.concat`, this never shares its buffer, so the result can move to the worker. */
+function joined(chunks: Uint8Array[], length: number): Uint8Array {
+  const bytes = new Uint8Array(length);
+  let offset = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, offset);
+    offset += chunk.length;
+  }
+  return bytes;
+}
+
+class StallWatch {
+  stalled = false;
+  readonly #stallMs: number;
+  readonly #onStall: () => void;
+  #drainedAt = 0;
+  #timer: NodeJS.Timeout | undefined;
+  #stopped = false;
+
+  constructor(stallMs: number, onStall: () => void) {
+    this.#stallMs = stallMs;
+    this.#onStall = onStall;
+    this.#restart(0);
+  }
+
+  queued(bytes: number): void {
+    const now = performance.now();
+    const backlogMs = Math.max(this.#drainedAt - now, 0) + bytes / SLOW_LINK_BYTES_PER_MS;
+    const allowanceMs = Math.min(backlogMs, SOCKET_BUFFER_BYTES / SLOW_LINK_BYTES_PER_MS);
+    this.#drainedAt = now + allowanceMs;
+    this.#restart(allowanceMs);
+  }
+
+  received(): void {
+    this.#restart(0);
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    clearTimeout(this.#timer);
+  }
+
+  #restart(allowanceMs: number): void {
+    if (this.#stopped) return;
+    const stall = () => {
+      this.stalled = true;
+      this.#onStall();
+    };
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(stall, Math.min(this.#stallMs + allowanceMs, LONGEST_TIMER_MS));
+  }
+}
+
+function cameEarly(cause: unknown): boolean {
+  const inSystemCall = cause instanceof Error && 'syscall' in cause && EARLY_SYSTEM_CALLS.has(cause.syscall);
+  return inSystemCall || EARLY_CODES.test(codeOf(cause));
+}
+
+function failed(kind: Http.FailureKind, maybeSent: boolean, detail: string): Reply {
+  return { tag: 'err', val: { kind, maybeSent, detail } };
+}
