@@ -1,0 +1,166 @@
+//! Headings: their ids, the contents list, and the links that point at them.
+
+use std::ops::Range;
+
+use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashMap;
+use unicode_general_category::{GeneralCategory, get_general_category};
+
+use super::escape::{self, push};
+use super::summary::one_line;
+use super::warnings::{Warnings, excerpt};
+
+const MAX_HEADING_CHARS: usize = 200;
+/// A contents list needs this many entries, and a page of this many bytes.
+const MIN_ENTRIES: usize = 4;
+const MIN_PAGE_BYTES: usize = 3000;
+/// Past this the list loses its second level, and then is left out.
+const MAX_ENTRIES: usize = 200;
+
+struct Heading {
+    level: u8,
+    id: String,
+    text: String,
+}
+
+struct OpenHeading {
+    level: u8,
+    /// Where in the HTML the id goes.
+    id_at: usize,
+    text: String,
+}
+
+#[derive(Default)]
+pub struct Outline {
+    headings: Vec<Heading>,
+    open: Option<OpenHeading>,
+    /// Each id of the page, and how many later headings wanted it too.
+    ids: FxHashMap<String, usize>,
+    /// Fragments that links name, with their offset in the source.
+    links: Vec<(String, usize)>,
+}
+
+impl Outline {
+    /// `html` ends with the heading's start tag.
+    pub fn start_heading(&mut self, level: u8, html: &str) {
+        self.open = Some(OpenHeading { level, id_at: html.len() - 1, text: String::new() });
+    }
+
+    pub fn add_text(&mut self, text: &str) {
+        if let Some(heading) = &mut self.open {
+            heading.text.push_str(text);
+        }
+    }
+
+    /// Gives the heading its id, unless its author did, and a link to itself.
+    pub fn end_heading(&mut self, html: &mut String, own_id: Option<String>) {
+        let Some(OpenHeading { level, id_at, text }) = self.open.take() else { return };
+        let id = own_id.unwrap_or_else(|| {
+            let id = self.unique(slug(&text));
+            if !id.is_empty() && html.get(id_at..).is_some_and(|rest| rest.starts_with('>')) {
+                html.insert_str(id_at, &[" id=\"", &id, "\""].concat());
+            }
+            id
+        });
+        if !id.is_empty() {
+            html.push_str("<a class=\"anchor\" href=\"#");
+            escape::attribute_value(html, &id);
+            html.push_str("\" aria-hidden=\"true\" tabindex=\"-1\"></a>");
+        }
+        let text = one_line(&text, MAX_HEADING_CHARS);
+        if !text.is_empty() {
+            self.headings.push(Heading { level, id, text });
+        }
+    }
+
+    fn unique(&mut self, slug: String) -> String {
+        let mut id = slug.clone();
+        while self.ids.contains_key(&id) {
+            let repeats = self.ids.entry(slug.clone()).or_default();
+            *repeats += 1;
+            id = format!("{slug}-{repeats}");
+        }
+        self.ids.insert(id.clone(), 0);
+        id
+    }
+
+    pub fn count(&self) -> usize {
+        self.headings.len()
+    }
+
+    /// Forgets headings that are no part of the running text.
+    pub fn forget(&mut self, headings: Range<usize>) {
+        self.headings.drain(headings);
+    }
+
+    pub fn note_link(&mut self, fragment: &str, offset: usize) {
+        self.links.push((percent_decode_str(fragment).decode_utf8_lossy().into_owned(), offset));
+    }
+
+    /// `anchors` are the ids and names in the author's own HTML.
+    pub fn check_links(&mut self, anchors: Vec<String>, warnings: &mut Warnings) {
+        self.ids.extend(anchors.into_iter().map(|anchor| (anchor, 0)));
+        for (fragment, offset) in &self.links {
+            if !matches!(fragment.as_str(), "" | "top") && !self.ids.contains_key(fragment) {
+                let fragment = excerpt(fragment);
+                warnings.add(*offset, format!("the link to #{fragment} matches no heading"));
+            }
+        }
+    }
+
+    pub fn title(&self) -> Option<&str> {
+        self.headings.first().map(|heading| heading.text.as_str())
+    }
+
+    pub fn has_top_heading(&self) -> bool {
+        self.headings.iter().any(|heading| heading.level == 1)
+    }
+
+    /// The contents list, if the page is long enough to need one.
+    pub fn contents(&self, label: &str, page_bytes: usize) -> Option<String> {
+        let (first, rest) = self.headings.split_first()?;
+        let is_title = rest.iter().all(|heading| heading.level > first.level);
+        let sections = if is_title { rest } else { &self.headings };
+        let top = sections.iter().map(|heading| heading.level).min()?;
+        let down_to = |level: u8| -> Vec<&Heading> {
+            sections.iter().filter(|h| h.level <= level && !h.id.is_empty()).collect()
+        };
+        let entries = [top + 1, top].into_iter().map(down_to).find(|e| e.len() <= MAX_ENTRIES)?;
+        if entries.len() < MIN_ENTRIES || page_bytes < MIN_PAGE_BYTES {
+            return None;
+        }
+
+        // Beside the author's own list, ours shows only where it has a margin to itself.
+        let main_sections = entries.iter().filter(|heading| heading.level == top).count();
+        let has_own_list = self.links.len() >= main_sections.max(MIN_ENTRIES);
+        let class = if has_own_list { "contents spare" } else { "contents" };
+        let mut html = format!(
+            "<nav class=\"{class}\" aria-label=\"{label}\"><details><summary>{label}</summary><ul>\n"
+        );
+        for heading in entries {
+            let class = if heading.level > top { " class=\"sub\"" } else { "" };
+            push!(html, "<li", class, "><a href=\"#");
+            escape::attribute_value(&mut html, &heading.id);
+            html.push_str("\">");
+            escape::text(&mut html, &heading.text);
+            html.push_str("</a></li>\n");
+        }
+        Some(html + "</ul></details></nav>\n")
+    }
+}
+
+/// GitHub's rule: lower case, a hyphen for each space, and only word characters otherwise.
+fn slug(text: &str) -> String {
+    use GeneralCategory::{
+        ConnectorPunctuation, DecimalNumber, EnclosingMark, NonspacingMark, SpacingMark,
+    };
+    let is_kept = |c: &char| {
+        c.is_alphabetic()
+            || matches!(c, ' ' | '-')
+            || matches!(
+                get_general_category(*c),
+                DecimalNumber | ConnectorPunctuation | NonspacingMark | SpacingMark | EnclosingMark
+            )
+    };
+    text.to_lowercase().chars().filter(is_kept).map(|c| if c == ' ' { '-' } else { c }).collect()
+}
