@@ -57,16 +57,23 @@ impl Finder<'_> {
     fn close_bracket(&mut self, at: usize) {
         let Some(open) = self.bracket.take() else { return };
         let (before, inner) = (&self.source[..open], &self.source[open + 2..at]);
-        if inner.trim().is_empty() || inner.contains(['`', '$']) || spans_blocks(inner) {
+        if !inner.contains(char::is_alphanumeric)
+            || inner.contains(['`', '$'])
+            || spans_blocks(inner)
+        {
             return;
         }
-        let has_notation = inner.contains(['\\', '^', '=', '{']);
+        // These are also Markdown's escaped brackets, as in `file\(s\)` or `\[--size=N\]`.
+        let is_command = |after: &str| after.starts_with(|c: char| c.is_ascii_alphabetic());
+        let has_latex = inner.contains('^') || inner.split('\\').skip(1).any(is_command);
         let has_word = inner.split(|c: char| !c.is_alphabetic()).any(|word| word.len() > 3);
+        let is_padded = inner.starts_with(char::is_whitespace);
+        let is_equation = inner.contains('=') && (is_padded || !has_word);
         let joins_word = before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '\\');
         let marks = match (&self.source[open..open + 2], &self.source[at..at + 2]) {
             _ if joins_word || before.ends_with("](") => return,
-            (r"\(", r"\)") if has_notation || !has_word => (OPEN_INLINE, CLOSE_INLINE),
-            (r"\[", r"\]") if has_notation || inner.starts_with('\n') => {
+            (r"\(", r"\)") if has_latex || is_padded || !has_word => (OPEN_INLINE, CLOSE_INLINE),
+            (r"\[", r"\]") if has_latex || is_equation || inner.starts_with('\n') => {
                 self.keep_together(open, at);
                 (OPEN_DISPLAY, CLOSE_DISPLAY)
             }
