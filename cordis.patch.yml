@@ -1,5 +1,10 @@
-# The rows keep the ids of the plugins that dsh-pages replaces, so a profile's patches still apply.
-# The group keeps DSH booting while one of those is still installed: it refuses equal ids side by side.
+# If the plugin that dsh-pages replaces is still installed, it steps aside.
+- id: gh-pages-artifacts
+  name: dsh-gh-pages-artifacts
+  disabled: true
+
+# Rows keep the ids of the replaced plugins, so a profile's patches still apply. They are grouped
+# because DSH does not boot with two equal ids in one list.
 - insert:
     - id: dsh-pages
       name: cordis:group

@@ -92,9 +92,12 @@ export interface Services {
     restrict(filter: { deny: string[] }): Dispose;
     get(name: string, scope?: Agent): unknown;
   };
+  /** Newer hosts let a session move, into a git worktree for example. */
+  workingDirectory: { get(session: Session): string | undefined };
 }
 
 export interface Events {
+  'agent/created'(payload: { agent: Agent }): Promise<void>;
   'agent/disposed'(payload: { agent: Agent }): void;
   'system-prompt/assemble'(assembly: Assembly, context: AssemblyContext, next: () => Promise<Assembly>): Promise<Assembly>;
   'tools/execute'(execution: Execution, next: () => Promise<unknown>): Promise<unknown>;

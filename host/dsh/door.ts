@@ -25,7 +25,7 @@ export function callerOf(ctx: Context, agent: Agent | undefined): Tools.Caller {
   const { session } = agent;
   return {
     door: 'agent',
-    workspace: session.header.cwd,
+    workspace: ctx.get('workingDirectory')?.get(session) ?? session.header.cwd,
     session: session.header.id,
     subagent: session.header.origin === 'subagent' || (session.header.delegationDepth ?? 0) > 0,
     preset: ctx.get('agentPresets')?.composedPreset(agent.ctx),

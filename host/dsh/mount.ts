@@ -33,13 +33,11 @@ export function mount(ctx: Context, row: string, options: unknown): void {
   const correct = async () => {
     const configured = await describe();
     if (!loaded || isDeepStrictEqual(configured, offer)) return;
-    await Promise.all(registrations.map((dispose) => dispose?.()));
+    for (const dispose of registrations) dispose?.();
     offer = configured;
     registrations = register(ctx, plugin, offer);
   };
-  const settled = correct().catch((thrown: unknown) => {
-    if (loaded) warn(`the row ${row} could not be described`, thrown);
-  });
+  const settled = correct().catch((thrown: unknown) => warn(`the row ${row} could not be described`, thrown));
 
   narrowForEachAgent(ctx, { registered: () => offer, settled, describe });
   provideSkills(ctx, row, () => settled.then(() => offer.skills));

@@ -11,56 +11,61 @@ export interface RowOffer {
   describe(caller: Tools.Caller): Promise<Tools.Catalog>;
 }
 
-interface Narrowing {
-  caller: Tools.Caller;
+/** The names that are hidden from one agent, and the caller that they were worked out for. */
+interface Hidden {
+  caller?: Tools.Caller;
   tools: string[];
   sections: string[];
-  lift: Dispose | undefined;
 }
 
 /**
- * Hides from each agent what the component does not offer it. This runs as a prompt is assembled,
- * the last point before a model request at which a plugin can wait. It only tidies: the component
- * checks the caller again when a tool runs.
+ * Hides from each agent what the component does not offer it. This only tidies what a model sees:
+ * the component checks the caller again when a tool runs.
  */
 export function narrowForEachAgent(ctx: Context, row: RowOffer): void {
-  const narrowings = new Map<Agent, Narrowing>();
+  const hidden = new WeakMap<Agent, Hidden>();
+  const restrictions = new Map<Agent, Dispose>();
+  const hiddenFrom = (agent: Agent | undefined) => (agent && hidden.get(agent)) ?? { tools: [], sections: [] };
 
-  /** Whether the agent's tools changed. */
-  async function narrow(agent: Agent): Promise<boolean> {
+  async function narrow(agent: Agent): Promise<void> {
     const caller = callerOf(ctx, agent);
-    if (isDeepStrictEqual(narrowings.get(agent)?.caller, caller)) return false;
+    if (isDeepStrictEqual(hiddenFrom(agent).caller, caller)) return;
     const offered = await row.describe(caller);
     const tools = withheld(row.registered().tools, offered.tools).filter((name) => ctx.tools.get(name));
-    const sections = withheld(row.registered().promptSections, offered.promptSections);
+    hidden.set(agent, { caller, tools, sections: withheld(row.registered().promptSections, offered.promptSections) });
 
-    const before = narrowings.get(agent);
-    const lift = tools.length > 0 ? agent.ctx.tools.restrict({ deny: tools }) : undefined;
-    narrowings.set(agent, { caller, tools, sections, lift });
-    await before?.lift?.();
-    return !isDeepStrictEqual(before?.tools ?? [], tools);
+    restrictions.get(agent)?.();
+    restrictions.delete(agent);
+    if (tools.length > 0) restrictions.set(agent, agent.ctx.tools.restrict({ deny: tools }));
   }
 
+  async function prepare(agent: Agent | undefined): Promise<void> {
+    await row.settled;
+    if (agent) await narrow(agent).catch((thrown: unknown) => warn('could not hide tools from an agent', thrown));
+  }
+
+  // The newest hosts settle an agent's tools before its prompt's listeners run, so start early.
+  ctx.on('agent/created', ({ agent }) => prepare(agent));
+  // DSH 0.1 waits for a plugin here, and nowhere earlier. A preset can also change after creation.
   ctx.on(
     'system-prompt/assemble',
     async (_assembly, context, next) => {
-      const { agent } = context;
-      const assembledFrom = row.registered();
-      await row.settled;
-      const narrowed = agent && (await narrow(agent).catch((thrown: unknown) => warn('could not hide tools', thrown)));
+      const state = () => [row.registered(), hiddenFrom(context.agent).tools];
+      const assembledFrom = state();
+      await prepare(context.agent);
       const prompts = ctx.get('systemPrompt');
       // Other sections are derived from the tools, so a change calls for a new assembly.
-      if (prompts && (narrowed || row.registered() !== assembledFrom)) return prompts.assemble(context);
+      if (prompts && !isDeepStrictEqual(state(), assembledFrom)) return prompts.assemble(context);
 
       const assembly = await next();
-      const hidden = (agent && narrowings.get(agent)?.sections) ?? [];
-      return { ...assembly, sections: assembly.sections.filter(({ name }) => !hidden.includes(name)) };
+      const { sections } = hiddenFrom(context.agent);
+      return { ...assembly, sections: assembly.sections.filter(({ name }) => !sections.includes(name)) };
     },
     // First in line, so that no other listener works on an assembly that is then made again.
     { prepend: true },
   );
-  ctx.on('agent/disposed', ({ agent }) => void narrowings.delete(agent));
-  ctx.effect(() => () => Promise.all([...narrowings.values()].map(({ lift }) => lift?.())));
+  ctx.on('agent/disposed', ({ agent }) => void restrictions.delete(agent));
+  ctx.effect(() => () => Promise.all([...restrictions.values()].map((lift) => lift())));
 }
 
 function withheld(all: { name: string }[], offered: { name: string }[]): string[] {

@@ -1,8 +1,9 @@
-import { messageOf } from '../errors.ts';
+import { codeOf, messageOf } from '../errors.ts';
 
 /** On standard error, since DSH's stock profiles show its logger's output nowhere. */
 export function warn(what: string, thrown: unknown): void {
-  console.error(`dsh-pages: ${what}: ${messageOf(thrown)}`);
+  // Unloading cancels whatever the plugin had under way, which is no fault.
+  if (codeOf(thrown) !== 'cancelled') console.error(`dsh-pages: ${what}: ${messageOf(thrown)}`);
 }
 
 /** One registration that fails should cost no more than itself. */

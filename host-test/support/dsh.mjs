@@ -1,0 +1,107 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { cpSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { cleanEnvironment } from './environment.mjs';
+import { startModel } from './model.mjs';
+import { ROOT, scratchFolder, TARBALL } from './paths.mjs';
+import { finished } from './process.mjs';
+import { serve } from './server.mjs';
+
+const DSH = join(ROOT, 'host-test', 'dsh', 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js');
+const INSIDER = join(import.meta.dirname, 'dsh-insider.mjs');
+const installations = new Map();
+
+export function spawnDsh(home, args, { cwd = home, env } = {}) {
+  const variables = { DSH_HOME: home, DSH_AGENTS_HOME: join(home, 'agents'), DSH_TELEMETRY_DISABLED: '1', ...env };
+  return spawn(process.execPath, [DSH, ...args], { cwd, env: cleanEnvironment(variables), stdio: ['ignore', 'pipe', 'pipe'] });
+}
+
+/** Runs `dsh plugin add`, offline. */
+export async function addPlugin(home, source, profile = 'headless') {
+  const env = { pnpm_config_offline: 'true', pnpm_config_update_notifier: 'false', pnpm_config_store_dir: join(home, 'store') };
+  const { status, stdout, stderr } = await finished(spawnDsh(home, ['plugin', '--profile', profile, 'add', source], { env }));
+  assert.equal(status, 0, stdout + stderr);
+  return home;
+}
+
+/** A fresh DSH home, outside the checkout, with the tarball installed. It is a copy of one real installation. */
+export async function installedHome(profile = 'headless') {
+  if (!installations.has(profile)) installations.set(profile, addPlugin(scratchFolder(), TARBALL, profile));
+  const home = scratchFolder();
+  cpSync(join(await installations.get(profile), 'profiles'), join(home, 'profiles'), { recursive: true, verbatimSymlinks: true });
+  return home;
+}
+
+/**
+ * Starts real headless DSH, with the test in the model's seat, and waits for its first request.
+ *
+ *     const dsh = await startDsh(t, { workspace, options: { owner }, env, approve: () => 'allowed-once' });
+ *     const text = await dsh.call('artifact_list', {});
+ *     await dsh.finish();
+ *
+ * `options` configure the gh-pages-artifacts row, and `patch` is the rest of the profile's patch.
+ * `approve` answers with one of DSH's outcomes or with `cancel-turn`; without it nobody answers.
+ */
+export async function startDsh(t, { home, workspace = scratchFolder(), options, patch = [], env, approve }) {
+  home ??= await installedHome();
+  const model = await startModel(t);
+  const questions = [];
+  const approver = await serve(t, async (request, response) => {
+    questions.push(await json(request));
+    response.end(JSON.stringify(await approve(questions.at(-1))));
+  });
+
+  const insider = { id: 'insider', name: INSIDER, config: { origin: approver.origin, answers: Boolean(approve) } };
+  const patchFile = join(home, 'profiles', 'headless', 'cordis.patch.yml');
+  writeFileSync(patchFile, JSON.stringify([{ id: 'gh-pages-artifacts', config: options }, { insert: [insider] }, ...patch]));
+  const modelEnv = { DEEPSEEK_BASE_URL: model.origin, DEEPSEEK_SEARCH_BASE_URL: `${model.origin}/search`, DEEPSEEK_API_KEY: 'unused' };
+  const child = spawnDsh(home, ['--profile', 'headless', 'Do as the test says.'], { cwd: workspace, env: { ...modelEnv, ...env } });
+  const exit = finished(child);
+  t.after(() => child.kill('SIGKILL') && exit);
+
+  const nextRequest = async () => {
+    const next = await Promise.race([model.nextRequest(), exit]);
+    assert.ok(next.messages, `DSH exited with status ${next.status}:\n${next.stderr}`);
+    return next;
+  };
+
+  const dsh = {
+    home,
+    workspace,
+    questions,
+    exit,
+    /** The request that DSH is waiting on: `tools`, `system`, `messages`. */
+    request: await nextRequest(),
+
+    /** Returns the text that the model is shown. */
+    async call(tool, args) {
+      dsh.request.call(tool, args);
+      dsh.request = await nextRequest();
+      return dsh.request.lastResult;
+    },
+
+    /** Ends a subagent's turn. */
+    async say(text) {
+      dsh.request.say(text);
+      dsh.request = await nextRequest();
+    },
+
+    /** Runs `(ctx, agent) => json` in DSH, as a tool call. The function can use nothing from around it. */
+    async inside(task) {
+      const result = await dsh.call('inside', { source: String(task) });
+      assert.doesNotMatch(result, /^Error/);
+      return JSON.parse(result);
+    },
+
+    /** Ends the turn, and checks that DSH then exits by itself. */
+    async finish() {
+      dsh.request.say('Done.');
+      const result = await exit;
+      assert.deepEqual([result.status, result.stdout], [0, 'Done.\n'], result.stderr);
+      return result;
+    },
+  };
+  return dsh;
+}
