@@ -2,7 +2,7 @@
 
 use crate::scan;
 use crate::text::Text;
-use crate::{assignment, private_key, token};
+use crate::{assignment, http, private_key, token};
 
 /// The most findings listed one by one for a file. Any more become one that nobody may allow.
 pub const MAX_FINDINGS: usize = 100;
@@ -53,14 +53,20 @@ impl Findings {
         }
         self.add_by(&plain.bytes, private_key::find);
         self.add_by(&plain.bytes, assignment::find);
+        self.add_by(&plain.bytes, assignment::find_in_prose);
+        self.add_by(&plain.bytes, http::find_bearer);
+        self.add_by(&plain.bytes, http::find_curl_login);
     }
 
-    /// Runs a rule that reports in the order of the text.
+    /// Counts lines onwards from the last report, since reports come mostly in order.
     fn add_by(&mut self, text: &[u8], rule: fn(&[u8], Report)) {
         let (mut counted, mut line) = (0, 1);
         rule(text, &mut |kind, at, value| {
-            line += scan::count_newlines(&text[counted..at.max(counted)]);
-            counted = at.max(counted);
+            if at < counted {
+                (counted, line) = (0, 1);
+            }
+            line += scan::count_newlines(&text[counted..at]);
+            counted = at;
             self.add(kind, line, value);
         });
     }

@@ -6,9 +6,12 @@
 
 mod archive;
 mod assignment;
+mod code;
 mod findings;
 mod held;
+mod http;
 mod joined;
+mod label;
 mod path;
 mod private_key;
 mod scan;
@@ -39,7 +42,8 @@ pub fn screen(bytes: &[u8], holds: &mut dyn FnMut(&[u8]) -> bool) -> Vec<Finding
     findings.finish(held_line)
 }
 
-/// Like [`screen`], but looks only for the host's credentials.
+/// Like [`screen`], but looks only for the host's credentials, and in archives only as far as
+/// their limits allow.
 pub fn screen_held(bytes: &[u8], holds: &mut dyn FnMut(&[u8]) -> bool) -> Option<Finding> {
     let mut held_line = None;
     for_each_text(bytes, &mut |text| {

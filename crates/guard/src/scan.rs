@@ -129,10 +129,6 @@ pub fn last(text: &[u8], limit: usize) -> &[u8] {
     &text[text.len().saturating_sub(limit)..]
 }
 
-pub fn ends_with_any_case(text: &[u8], end: &str) -> bool {
-    last(text, end.len()).eq_ignore_ascii_case(end.as_bytes())
-}
-
 pub fn count_newlines(text: &[u8]) -> usize {
     memchr::memchr_iter(b'\n', text).count()
 }

@@ -73,6 +73,8 @@ fn shape_at(text: &[u8]) -> Option<Shape> {
         b"pypi" if starts("pypi-") => ("a PyPI token", 5, UrlSafe, 50),
         b"dop_" if starts("dop_v1_") => ("a DigitalOcean token", 7, Hex, 64),
         b"shpa" if starts("shpat_") => ("a Shopify token", 6, Hex, 32),
+        b"ntn_" => ("a Notion token", 4, Alphanumeric, 46),
+        b"hvs." => ("a Vault token", 4, UrlSafe, 24),
         b"LTAI" => ("an Alibaba Cloud access key", 4, Alphanumeric, 20),
         b"AKID" => ("a Tencent Cloud access key", 4, Alphanumeric, 32),
         [b'S', b'G', b'.', _] => ("a SendGrid key", 3, Dotted, 66),

@@ -33,6 +33,7 @@ enum Meaning {
     Wide(char),
 }
 
+const ESC: u8 = 0x1b;
 const MAX_NESTING: usize = 3;
 const MAX_ATTRIBUTE: usize = 200;
 
@@ -41,8 +42,9 @@ pub fn unescape(source: &[u8], scheme: Scheme) -> Unescaped<'_> {
     let mut doubts = Vec::new();
     let mut copied = 0;
     let mut doubted_until = 0;
-    let introducers =
-        |bytes| is(bytes, b'<') | is(bytes, b'&') | is(bytes, b'%') | is(bytes, b'\\');
+    let introducers = |bytes| {
+        is(bytes, b'<') | is(bytes, b'&') | is(bytes, b'%') | is(bytes, b'\\') | is(bytes, ESC)
+    };
     scan::for_each_byte(source, introducers, |at| {
         let Some((mut meaning, length)) = read(source[at], &source[at + 1..], scheme) else {
             return at + 1;
@@ -50,7 +52,8 @@ pub fn unescape(source: &[u8], scheme: Scheme) -> Unescaped<'_> {
         let mut end = at + 1 + length;
         let mut doubtful = matches!(source[at], b'%' | b'\\');
         for _ in 1..MAX_NESTING {
-            let (Scheme::All, Meaning::Byte(byte @ (b'&' | b'%' | b'\\'))) = (scheme, meaning)
+            let (Scheme::All, Meaning::Byte(byte @ (b'&' | b'%' | b'\\' | ESC))) =
+                (scheme, meaning)
             else {
                 break;
             };
@@ -106,6 +109,7 @@ fn read(introducer: u8, rest: &[u8], scheme: Scheme) -> Option<Escape> {
         (b'&', Scheme::All | Scheme::Markup) => entity(rest),
         (b'%', Scheme::All | Scheme::Percent) => Some((hex_byte(rest)?, 2)),
         (b'\\', Scheme::All | Scheme::Backslash) => backslash(rest),
+        (ESC, Scheme::All) => Some((Meaning::Nothing, terminal_colour(rest)?)),
         _ => None,
     }
 }
@@ -135,6 +139,11 @@ fn inline_tag(tag: &[u8]) -> Option<usize> {
         let inside = leading(first(value, MAX_ATTRIBUTE), |b| !matches!(b, b'"' | b'\n' | b'<'));
         rest = value[inside.len()..].strip_prefix(b"\"")?;
     }
+}
+
+fn terminal_colour(rest: &[u8]) -> Option<usize> {
+    let codes = leading(rest.strip_prefix(b"[")?, |byte| byte.is_ascii_digit() || byte == b';');
+    rest[1 + codes.len()..].starts_with(b"m").then_some(codes.len() + 2)
 }
 
 fn entity(rest: &[u8]) -> Option<Escape> {

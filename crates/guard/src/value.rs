@@ -20,23 +20,10 @@ const STAND_INS: &[&str] = &[
 /// These count only at the start of a word.
 const STAND_IN_WORDS: &[&str] = &["your", "dummy", "fake", "sample", "insert", "xxxx"];
 /// A value that is described, not given.
-const DESCRIPTIONS: &[&str] = &[
-    "password",
-    "passwd",
-    "passphrase",
-    "secret",
-    "token",
-    "apikey",
-    "api_key",
-    "api-key",
-    "foobar",
-    "string",
-    "base64",
-    "sha256",
-    "****",
-    "...",
-    "…",
-];
+const DESCRIPTIONS: &[&str] =
+    &["password", "passwd", "passphrase", "secret", "token", "apikey", "api_key", "api-key"];
+/// A value that is cut short or masked, or the name of a format.
+const NON_VALUES: &[&str] = &["****", "...", "…", "foobar", "string", "base64", "sha256"];
 /// Only typed values are made of nothing else.
 const FILLERS: &[&str] =
     &["test", "pass", "user", "demo", "key", "foo", "bar", "baz", "xyz", "my", "sk"];
@@ -72,14 +59,15 @@ fn is_template(value: &[u8]) -> bool {
     }
 }
 
-/// `my-secret-1` describes a value. `SuperSecret#2024` is one.
+/// `my-secret-1` and `oauth2Token` describe a value. `SuperSecret2024` is one.
 fn is_description(value: &[u8]) -> bool {
     let lower = lower_sample(value);
-    let is_typed_with_care = value.iter().any(u8::is_ascii_uppercase)
+    let mentions = |words: &[&str]| words.iter().any(|word| lower.contains(word));
+    let extras = value.iter().filter(|byte| byte.is_ascii_digit() || b"!@#%^".contains(byte));
+    let meets_a_policy = value.iter().any(u8::is_ascii_uppercase)
         && value.iter().any(u8::is_ascii_lowercase)
-        && value.iter().any(u8::is_ascii_digit)
-        && value.iter().any(|byte| b"!@#%^".contains(byte));
-    !is_typed_with_care && DESCRIPTIONS.iter().any(|word| lower.contains(word))
+        && extras.count() >= 2;
+    mentions(NON_VALUES) || (mentions(DESCRIPTIONS) && !meets_a_policy)
 }
 
 /// Counting, repeating and stock words, such as `abc123`, `test1234` or `aaaa1111`.
@@ -119,6 +107,7 @@ pub fn looks_generated(value: &[u8]) -> bool {
 pub fn is_phrase(value: &[u8]) -> bool {
     let mut words = first(value, SAMPLE).split(|byte| !byte.is_ascii_alphanumeric());
     words.clone().count() > 1
+        && !first(value, SAMPLE).iter().any(|byte| b"!@#%^*".contains(byte))
         && words.all(|word| {
             let letters = crate::scan::skip_back(word, |byte| byte.is_ascii_digit());
             word.len() <= 4

@@ -43,3 +43,13 @@ fn score(name: &str, cases: &str) {
 fn development_cases() {
     score("development", include_str!("cases/development.txt"));
 }
+
+#[test]
+fn runbook_cases() {
+    score("runbooks", include_str!("cases/runbooks.txt"));
+}
+
+#[test]
+fn command_cases() {
+    score("commands", include_str!("cases/commands.txt"));
+}
