@@ -1,1 +1,24 @@
-//! The dsh-pages component.
+//! The dsh-pages component. `docs/architecture.md` is the map.
+
+mod config;
+mod consent;
+mod diff;
+mod error;
+mod github;
+mod host;
+mod pages;
+mod row;
+mod screening;
+mod sources;
+mod state;
+mod text;
+mod tools;
+
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -1,0 +1,82 @@
+//! Read, plan, ask, apply: what changes anything takes an [`Approved`] plan, and only this module
+//! makes one.
+
+use serde::Deserialize;
+
+use crate::{
+    error::{Error, Result},
+    host::{
+        Caller, Door,
+        approval::{self, Answer},
+    },
+};
+
+pub trait Plan {
+    /// Everything that will happen. It must read well with its line breaks collapsed.
+    fn question(&self) -> String;
+}
+
+/// A plan that can no longer be changed.
+pub struct Approved<P>(P);
+
+impl<P> std::ops::Deref for Approved<P> {
+    type Target = P;
+
+    fn deref(&self) -> &P {
+        &self.0
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Policy {
+    #[default]
+    UnlessFullAccess,
+    Always,
+    Off,
+}
+
+pub fn approve<P: Plan>(plan: P, policy: Policy, caller: &Caller) -> Result<Approved<P>> {
+    let waived = match policy {
+        // The person has confirmed in the panel itself.
+        _ if caller.door == Door::Panel => true,
+        Policy::UnlessFullAccess => has_full_access(caller),
+        Policy::Always => false,
+        Policy::Off => true,
+    };
+    if waived {
+        return Ok(Approved(plan));
+    }
+    match approval::ask(&plan.question(), false) {
+        Answer::Allowed => Ok(Approved(plan)),
+        Answer::Refused if !prompts_are_off(caller) => Err(Error::new(
+            "approval-refused",
+            "The user did not approve, so nothing was changed.",
+            "Ask the user what they want instead; do not repeat the call.",
+        )),
+        Answer::Refused | Answer::Unavailable => Err(Error::new(
+            "approval-unavailable",
+            "This needs approval and there is nobody to ask, so nothing was changed.",
+            match caller.door {
+                Door::Terminal => "Run it in a terminal, or pass --yes.",
+                _ => {
+                    "Use a session that can ask for approval, or have the user change the approval option."
+                }
+            },
+        )),
+    }
+}
+
+/// Asks what only a person may answer: no policy, Full access or `--yes` stands in for them.
+pub fn person_allows(question: &str, caller: &Caller) -> bool {
+    !prompts_are_off(caller) && approval::ask(question, true) == Answer::Allowed
+}
+
+fn prompts_are_off(caller: &Caller) -> bool {
+    caller.approval_policy.as_deref() == Some("never")
+}
+
+fn has_full_access(caller: &Caller) -> bool {
+    caller.sandbox_mode.as_deref() == Some("danger-full-access")
+        && matches!(caller.approval_policy.as_deref(), None | Some("never"))
+}

@@ -1,0 +1,129 @@
+//! One attempt at one atomic, never forced commit, by whichever API can make it.
+
+mod git_data;
+mod mutation;
+
+use std::collections::BTreeSet;
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde::Serialize;
+
+use super::{Api, Blob, BlobId, Blobs, Branch, Repo, Unanswered};
+use crate::error::Error;
+
+/// Well under the mutation's ceiling, which is reported to be near 40 MB.
+const MAX_MUTATION_BYTES: u64 = 24 << 20;
+/// Above these the mutation usually works, but has been reported to time out or be refused.
+const SURE_MUTATION_BYTES: u64 = 2 << 20;
+const SURE_MUTATION_FILES: usize = 100;
+
+#[derive(Clone, Serialize)]
+pub struct Author {
+    name: String,
+    email: String,
+}
+
+impl Author {
+    pub fn new(name: &str, email: &str) -> Option<Self> {
+        let (name, email) = (name.trim(), email.trim());
+        let fits = |field: &str| !field.is_empty() && !field.contains(['<', '>', '\r', '\n']);
+        (fits(name) && fits(email) && email.contains('@'))
+            .then(|| Self { name: name.to_owned(), email: email.to_owned() })
+    }
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Head {
+    pub commit: String,
+    pub tree: String,
+}
+
+pub struct Commit<'a> {
+    pub repo: &'a Repo,
+    pub branch: &'a Branch,
+    /// With none, the commit starts the branch.
+    pub parent: Option<&'a Head>,
+    pub subject: &'a str,
+    pub body: &'a str,
+    pub writes: Vec<Write<'a>>,
+    pub removals: Vec<String>,
+}
+
+pub struct Write<'a> {
+    path: String,
+    id: &'a BlobId,
+    bytes: &'a [u8],
+}
+
+impl<'a> Write<'a> {
+    pub fn new(path: String, blob: &'a Blob, blobs: &'a Blobs) -> Self {
+        Self { path, id: &blob.id, bytes: blobs.bytes(blob) }
+    }
+}
+
+pub enum Setback {
+    /// The branch was not where the commit expected it. Read it again and rebuild.
+    Moved,
+    /// The commit may have landed.
+    Uncertain(Error),
+    Refused(Error),
+}
+
+impl From<Error> for Setback {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
+    }
+}
+
+impl From<Unanswered> for Setback {
+    fn from(unanswered: Unanswered) -> Self {
+        match unanswered {
+            Unanswered::NotApplied(error) => Self::Refused(error),
+            Unanswered::MaybeApplied(error) => Self::Uncertain(error),
+        }
+    }
+}
+
+/// Remembers, between attempts, what has been uploaded and what has not worked.
+pub struct Writer<'a> {
+    api: &'a Api,
+    author: Option<&'a Author>,
+    mutation_failed: bool,
+    uploaded: BTreeSet<BlobId>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(api: &'a Api, author: Option<&'a Author>) -> Self {
+        Self { api, author, mutation_failed: false, uploaded: BTreeSet::new() }
+    }
+
+    /// Returns the new commit's id.
+    pub fn write(&mut self, commit: &Commit) -> Result<String, Setback> {
+        let bytes: u64 = commit.writes.iter().map(|write| write.bytes.len() as u64).sum();
+        let suits_mutation =
+            self.author.is_none() && !self.mutation_failed && bytes <= MAX_MUTATION_BYTES;
+        let Some(parent) = commit.parent.filter(|_| suits_mutation) else {
+            return self.write_git_data(commit);
+        };
+        let large = bytes > SURE_MUTATION_BYTES
+            || commit.writes.len() + commit.removals.len() > SURE_MUTATION_FILES;
+        match mutation::write(self.api, commit, parent) {
+            Err(Setback::Refused(error)) if large && error.code == "github-refused" => {
+                self.mutation_failed = true;
+                self.write_git_data(commit)
+            }
+            Err(Setback::Uncertain(error)) if large => {
+                self.mutation_failed = true;
+                Err(Setback::Uncertain(error))
+            }
+            outcome => outcome,
+        }
+    }
+}
+
+/// Appends a JSON string. Base64 needs no escaping, which spares large files a second pass.
+fn push_base64(json: &mut String, bytes: &[u8]) {
+    json.push('"');
+    BASE64_STANDARD.encode_string(bytes, json);
+    json.push('"');
+}

@@ -1,0 +1,38 @@
+//! The caller's workspace, read-only.
+
+pub use super::bindings::dsh::pages::fs_within_workspace::{
+    Denial, Error as Failure, Kind, children, read, stat,
+};
+use crate::{error::Error, text::quoted};
+
+impl Failure {
+    pub fn explain(&self, path: &str) -> Error {
+        let (code, hint) = match self {
+            Self::Missing => {
+                ("file-not-found", "Check the path; a relative one starts at the workspace.")
+            }
+            Self::Denied(Denial::NoWorkspace) => ("no-workspace", "Pass the page as content."),
+            Self::Denied(Denial::Outside) => {
+                ("outside-workspace", "Only files inside the workspace can be published.")
+            }
+            Self::Denied(Denial::Link) => ("symbolic-link", "Name the real file instead."),
+            Self::Denied(Denial::WrongKind) => ("not-a-file", "Name a regular file."),
+            Self::TooLarge(_) => ("too-large", "Publish fewer or smaller files."),
+            Self::Failed(_) => ("read-failed", "Check the file's permissions."),
+        };
+        Error::new(code, format!("{} cannot be used: {}.", quoted(path), self.cause()), hint)
+    }
+
+    pub fn cause(&self) -> String {
+        match self {
+            Self::Missing => "it does not exist",
+            Self::Denied(Denial::NoWorkspace) => "this session has no workspace",
+            Self::Denied(Denial::Outside) => "it is outside the workspace",
+            Self::Denied(Denial::Link) => "it is reached through a symbolic link",
+            Self::Denied(Denial::WrongKind) => "it is not a regular file",
+            Self::TooLarge(_) => "it is too large",
+            Self::Failed(cause) => cause,
+        }
+        .to_owned()
+    }
+}

@@ -1,0 +1,62 @@
+//! Calls that may have changed GitHub and did not finish. An entry is written before the commit
+//! is sent, so a call repeated after a lost reply or a kill can tell what became of the first.
+
+use std::{
+    collections::BTreeMap,
+    hash::{DefaultHasher, Hash, Hasher},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{change::Mark, id::ArtifactId};
+use crate::{error::Result, host::runtime, state};
+
+const FILE: &str = "unfinished.json";
+const KEEP_MS: u64 = 24 * 60 * 60 * 1000;
+
+#[derive(Default, Serialize, Deserialize)]
+struct File {
+    calls: BTreeMap<String, Unfinished>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Unfinished {
+    pub id: ArtifactId,
+    /// One for each time that the call was made.
+    pub marks: Vec<Mark>,
+    expires: u64,
+}
+
+pub struct Journal {
+    call: String,
+    pub earlier: Option<Unfinished>,
+}
+
+impl Journal {
+    /// `call` is whatever makes two calls the same call.
+    pub fn open(call: impl Hash) -> Result<Self> {
+        let mut hasher = DefaultHasher::new();
+        call.hash(&mut hasher);
+        let call = format!("{:016x}", hasher.finish());
+        let earlier = state::load::<File>(FILE)?.calls.remove(&call);
+        Ok(Self { call, earlier: earlier.filter(|earlier| earlier.expires > runtime::now()) })
+    }
+
+    pub fn begin(&self, id: &ArtifactId, mark: &Mark) -> Result<()> {
+        let now = runtime::now();
+        state::update(FILE, |file: &mut File| {
+            file.calls.retain(|_, call| call.expires > now);
+            let mut marks =
+                file.calls.remove(&self.call).map(|call| call.marks).unwrap_or_default();
+            marks.push(mark.clone());
+            file.calls.insert(
+                self.call.clone(),
+                Unfinished { id: id.clone(), marks, expires: now + KEEP_MS },
+            );
+        })
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        state::update(FILE, |file: &mut File| drop(file.calls.remove(&self.call)))
+    }
+}

@@ -1,0 +1,127 @@
+//! The GitHub Pages destination. A change is read (`snapshot`), composed (`compose`), planned
+//! (`plan`), approved, and then applied (`change`).
+
+mod account;
+pub mod artifact;
+mod change;
+pub mod compose;
+pub mod delete;
+pub mod destination;
+pub mod history;
+pub mod id;
+mod journal;
+pub mod location;
+mod manifest;
+mod offer;
+pub mod options;
+mod plan;
+mod private;
+mod provision;
+pub mod publish;
+mod question;
+pub mod refresh;
+pub mod registry;
+pub mod setup;
+mod site;
+mod snapshot;
+pub mod status;
+
+pub use offer::ROW;
+
+use crate::{
+    config::{Config, RowValues, settings},
+    consent::{self, Approved, Plan},
+    error::{Error, Result},
+    github::{Api, Repo},
+    host::Caller,
+};
+use location::{Layout, Location, Target};
+use options::Options;
+use registry::Registry;
+
+/// What one call works with: the options in effect, and the registry as the call found it.
+pub struct Pages<'a> {
+    pub options: Options,
+    /// The options that the settings file overrides.
+    chosen: Vec<String>,
+    profile: RowValues,
+    pub registry: Registry,
+    api: Api,
+    caller: &'a Caller,
+}
+
+impl<'a> Pages<'a> {
+    pub fn open(config: &Config, caller: &'a Caller) -> Result<Self> {
+        let profile = config.row(ROW.id)?;
+        let mut row = profile.clone();
+        let chosen = settings::apply(&mut row, options::CHOOSABLE)?;
+        let mut options = Options::read(&row)?;
+        let registry = Registry::load()?;
+        options.repository = registry.link().or(options.repository);
+        options.strategy = registry.strategy().unwrap_or(options.strategy);
+        let api = Api::new(options.endpoint.clone(), offer::TOKEN, &options.token_env);
+        Ok(Self { options, chosen, profile, registry, api, caller })
+    }
+
+    fn approve<P: Plan>(&self, plan: P) -> Result<Approved<P>> {
+        consent::approve(plan, self.options.approval, self.caller)
+    }
+
+    fn require_token(&self) -> Result<()> {
+        if self.api.token_source().is_some() {
+            return Ok(());
+        }
+        let name = &self.options.token_env;
+        Err(Error::new(
+            "no-token",
+            format!("There is no GitHub token: {name} is not set."),
+            format!(
+                "The user creates a fine-grained token at https://{}/settings/personal-access-tokens/new with Contents: read and write and Pages: read on the artifacts repository, and exports it as {name} or adds it to $DSH_HOME/.credentials.yaml. It must never be pasted into a chat.",
+                self.options.endpoint.web_host()
+            ),
+        ))
+    }
+
+    fn shared_target(&self) -> Result<Target> {
+        match &self.options.repository {
+            Some(repo) => Ok(self.target(repo.clone(), Layout::Folder)),
+            None => self.owned_target(self.options.repo.clone(), Layout::Folder),
+        }
+    }
+
+    /// The repository of its own that an artifact has, or would get.
+    fn own_target(&self, id: &id::ArtifactId) -> Result<Target> {
+        let name = format!("{}{id}", self.options.repo_prefix);
+        if !crate::github::is_repo_name(&name) {
+            return Err(Error::argument(
+                format!("The repository name {name} would be longer than 100 characters."),
+                "Use a shorter slug or repoPrefix.",
+            ));
+        }
+        self.owned_target(name, Layout::Root)
+    }
+
+    fn owned_target(&self, name: String, layout: Layout) -> Result<Target> {
+        let owner = match &self.options.owner {
+            Some(owner) => owner.clone(),
+            None => account::login(self)?,
+        };
+        let target = self.target(Repo { owner, name }, layout);
+        Ok(Target { owner_from_token: self.options.owner.is_none(), ..target })
+    }
+
+    fn target(&self, repo: Repo, layout: Layout) -> Target {
+        let options = &self.options;
+        let location = Location {
+            repo,
+            branch: options.branch.clone(),
+            site_dir: options.site_dir.unwrap_or_default(),
+            path_prefix: match layout {
+                Layout::Folder => options.path_prefix.clone(),
+                Layout::Root => String::new(),
+            },
+            layout,
+        };
+        Target { location, follows_pages: options.site_dir.is_none(), owner_from_token: false }
+    }
+}

@@ -1,0 +1,79 @@
+//! AES-256-GCM keys, and the files that keep them.
+
+use aes_gcm::{AeadInOut, Aes256Gcm, KeyInit};
+use base64::{
+    Engine,
+    prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD},
+};
+use serde::{Deserialize, Serialize};
+
+use crate::{error::Result, host, pages::id::ArtifactId, state};
+
+const NONCE_BYTES: usize = 12;
+
+#[derive(Clone, PartialEq)]
+pub struct Key([u8; 32]);
+
+impl Key {
+    pub fn generate() -> Self {
+        Self(host::random())
+    }
+
+    pub fn parse(encoded: &str) -> Option<Self> {
+        BASE64_URL_SAFE_NO_PAD.decode(encoded).ok()?.try_into().ok().map(Self)
+    }
+
+    pub fn encoded(&self) -> String {
+        BASE64_URL_SAFE_NO_PAD.encode(self.0)
+    }
+
+    /// Base64 of a fresh nonce, the ciphertext and its tag. `purpose` is the associated data.
+    pub(super) fn encrypt(&self, purpose: &str, mut bytes: Vec<u8>) -> String {
+        let nonce = host::random::<NONCE_BYTES>();
+        Aes256Gcm::new(&self.0.into())
+            .encrypt_in_place(&nonce.into(), purpose.as_bytes(), &mut bytes)
+            .expect("a page is far below the cipher's limit");
+        // The nonce is a whole number of base64 groups, so the two encodings join into one.
+        let mut encoded = BASE64_STANDARD.encode(nonce);
+        BASE64_STANDARD.encode_string(bytes, &mut encoded);
+        encoded
+    }
+
+    pub(super) fn decrypt(&self, purpose: &str, encoded: &[u8]) -> Option<Vec<u8>> {
+        let mut bytes = BASE64_STANDARD.decode(encoded).ok()?;
+        let nonce = *bytes.first_chunk::<NONCE_BYTES>()?;
+        bytes.drain(..NONCE_BYTES);
+        let cipher = Aes256Gcm::new(&self.0.into());
+        cipher.decrypt_in_place(&nonce.into(), purpose.as_bytes(), &mut bytes).ok()?;
+        Some(bytes)
+    }
+}
+
+/// Every key that an artifact has had here, oldest first, so that old revisions still open.
+#[derive(Default, Serialize, Deserialize)]
+struct Keys {
+    keys: Vec<String>,
+}
+
+fn file(id: &ArtifactId) -> String {
+    format!("keys/{id}.json")
+}
+
+pub fn keep_key(id: &ArtifactId, key: &Key) -> Result<()> {
+    let key = key.encoded();
+    state::update(&file(id), |kept: &mut Keys| {
+        if !kept.keys.contains(&key) {
+            kept.keys.push(key.clone());
+        }
+    })
+}
+
+/// Newest first.
+pub(super) fn kept_keys(id: &ArtifactId) -> Result<Vec<Key>> {
+    Ok(state::load::<Keys>(&file(id))?
+        .keys
+        .iter()
+        .rev()
+        .filter_map(|key| Key::parse(key))
+        .collect())
+}

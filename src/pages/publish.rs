@@ -1,0 +1,164 @@
+//! Takes a proposal through plan, screening, approval and commit, and reports the result.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub use super::journal::Journal;
+use super::{
+    Pages, change,
+    location::Layout,
+    plan::{Plan, Proposal, Screened},
+    private, provision,
+    registry::{Entry, Registry},
+    site::Site,
+};
+use crate::{
+    error::{Error, Result},
+    sources::PageKind,
+};
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Published {
+    pub id: String,
+    pub title: String,
+    pub kind: PageKind,
+    pub url: String,
+    pub repository: String,
+    pub new_repository: bool,
+    pub rev: u64,
+    pub created: bool,
+    /// Absent in a dry run.
+    pub commit: Option<String>,
+    pub files: Vec<String>,
+    pub warnings: Vec<String>,
+    pub private: Option<bool>,
+    /// The artifact was as asked already, so nothing was committed.
+    pub unchanged: Option<bool>,
+    pub dry_run: Option<bool>,
+    /// In a dry run, each file's size.
+    pub sizes: Option<Vec<Size>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Size {
+    pub name: String,
+    pub bytes: u64,
+}
+
+impl Published {
+    fn of(plan: &Plan) -> Self {
+        let Proposal { spot, after, created, warnings, .. } = &plan.proposal;
+        Self {
+            id: spot.id.to_string(),
+            title: after.title.clone(),
+            kind: after.kind,
+            url: spot.link(after),
+            repository: spot.repository(),
+            new_repository: *created && spot.snapshot.location.layout == Layout::Root,
+            rev: plan.record().rev,
+            created: *created,
+            commit: None,
+            files: after.files.keys().cloned().collect(),
+            warnings: warnings.clone(),
+            private: after.key.is_some().then_some(true),
+            unchanged: (plan.change.is_none() && !created).then_some(true),
+            dry_run: None,
+            sizes: None,
+        }
+    }
+}
+
+pub fn dry_run(pages: &Pages, proposal: Proposal) -> Result<Published> {
+    let plan = proposal.plan(pages)?;
+    let mut published = Published::of(&plan);
+    published.warnings.extend(plan.screen(pages).warnings()?);
+    let files = &plan.proposal.after.files;
+    let sizes =
+        files.iter().map(|(name, blob)| Size { name: name.clone(), bytes: blob.size }).collect();
+    Ok(Published { dry_run: Some(true), sizes: Some(sizes), ..published })
+}
+
+pub fn publish(pages: &Pages, journal: &Journal, proposal: Proposal) -> Result<Published> {
+    let plan = proposal.plan(pages)?;
+    let mut published = Published::of(&plan);
+    published.commit = plan.proposal.spot.snapshot.head.as_ref().map(|head| head.commit.clone());
+    if plan.does_nothing() {
+        record(pages, &plan, &mut published, journal.earlier.as_ref().map(|_| journal));
+        return Ok(published);
+    }
+
+    // The address is left out: it is made from the title, which may hold the very secret.
+    let exposure = format!("published from {}", published.repository);
+    let cleared = plan.screen(pages).settle(&exposure, pages.caller)?;
+    let approved = pages.approve(Screened { plan, _proof: cleared })?;
+    let plan = &approved.plan;
+    let Proposal { spot, after, .. } = &plan.proposal;
+
+    // Whatever is needed to pick up the pieces is stored before anything is sent.
+    if let Some(key) = &after.key {
+        private::keep_key(&spot.id, key)?;
+    }
+    if let Some(change) = &plan.change {
+        journal.begin(&spot.id, &change.mark)?;
+    }
+    provision::prepare(pages, &approved)?;
+    published.commit = change::land(pages, &approved)?.or(published.commit);
+    match provision::finish(pages, &approved) {
+        Ok(site) => follow_site(pages, plan, site, &mut published),
+        Err(fault) if spot.snapshot.location.layout == Layout::Root => {
+            record(pages, plan, &mut published, None);
+            return Err(unfinished(&published, fault));
+        }
+        Err(fault) => published.warnings.push(format!(
+            "GitHub Pages could not be turned on, so the link may not work yet. {} The user can run {}.",
+            fault.message,
+            spot.snapshot.setup_command()
+        )),
+    }
+    record(pages, plan, &mut published, Some(journal));
+    Ok(published)
+}
+
+/// A site that has just been turned on may have another address than the usual one.
+fn follow_site(pages: &Pages, plan: &Plan, site: Option<Site>, published: &mut Published) {
+    let Proposal { spot, after, .. } = &plan.proposal;
+    let location = &spot.snapshot.location;
+    if let Some(url) = site.and_then(|site| site.stated_url(&pages.options, location)) {
+        published.url = private::link(&(url + &location.site_path(&spot.id)), after.key.as_ref());
+    }
+}
+
+/// The commit has landed by now, so a fault here is a warning and not a failure.
+fn record(pages: &Pages, plan: &Plan, published: &mut Published, journal: Option<&Journal>) {
+    let Proposal { spot, after, from_document, .. } = &plan.proposal;
+    let entry = Entry {
+        url: published.url.clone(),
+        from_document: *from_document,
+        ..spot.entry(plan.record(), after)
+    };
+    let mut recorded = Ok(());
+    if pages.registry.entry(&spot.id).as_ref() != Some(&entry) {
+        recorded =
+            Registry::update(&pages.options.endpoint, |registry| registry.record(&entry)).map(drop);
+    }
+    if let Err(fault) = recorded.and_then(|()| journal.map_or(Ok(()), Journal::finish)) {
+        published.warnings.push(format!(
+            "The page is published, but this machine's list was not updated. {fault}"
+        ));
+    }
+}
+
+fn unfinished(published: &Published, fault: Error) -> Error {
+    Error::new(
+        "site-unfinished",
+        format!(
+            "Artifact {} landed in {}, but its site is not set up. {}",
+            published.id, published.repository, fault.message
+        ),
+        format!(
+            "{} Then repeat the same call: it finishes this artifact, and makes no duplicate.",
+            fault.hint
+        ),
+    )
+}

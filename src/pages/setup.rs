@@ -1,0 +1,258 @@
+//! Makes the shared repository, its branch and its site. Each step runs only if it is needed, and
+//! asks first.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{
+    Pages, account,
+    location::{Layout, NOJEKYLL, NOJEKYLL_CONTENT, SiteDir, Target},
+    offer::CLI_LOGIN,
+    options::Visibility,
+    provision,
+    site::Site,
+    snapshot::{Snapshot, Wants},
+};
+use crate::{
+    consent::{self, Approved, Plan, Policy},
+    error::{Error, Result},
+    github::{
+        Api, Blobs, Branch, Repo,
+        commit::{Author, Commit, Setback, Write, Writer},
+    },
+    host,
+};
+
+const MAX_TRIES: u32 = 8;
+const README: &str =
+    "Pages published with dsh-pages. They are on the branch that GitHub Pages serves.\n";
+
+pub struct Wish {
+    pub owner: Option<String>,
+    pub repo: Option<String>,
+    pub branch: Option<Branch>,
+    pub docs: bool,
+    pub private: bool,
+    pub author: Option<Author>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SetUp {
+    pub owner: String,
+    pub repo: String,
+    pub branch: String,
+    pub site_dir: String,
+    pub site_url: Option<String>,
+    /// What was done; empty if all was in place.
+    pub steps: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+struct Step(String);
+
+impl Plan for Step {
+    fn question(&self) -> String {
+        format!("{} ?", self.0)
+    }
+}
+
+pub fn setup(mut pages: Pages, wish: &Wish) -> Result<SetUp> {
+    // The publishing token is meant to be too weak for this, so `gh`'s login comes first.
+    let login = Api::new(pages.options.endpoint.clone(), CLI_LOGIN, "the login of gh");
+    if login.token_source().is_some() {
+        pages.api = login;
+    }
+    pages.require_token().map_err(|missing| Error {
+        hint: format!(
+            "Run `gh auth login`, or set {} to a token with Administration, Contents and Pages: read and write.",
+            pages.options.token_env
+        ),
+        ..missing
+    })?;
+    let target = target(&pages, wish)?;
+    Setup { pages: &pages, wish, target, steps: Vec::new(), warnings: Vec::new() }.run()
+}
+
+fn target(pages: &Pages, wish: &Wish) -> Result<Target> {
+    let options = &pages.options;
+    let linked =
+        options.repository.as_ref().filter(|_| wish.owner.is_none() && wish.repo.is_none());
+    let owner =
+        match wish.owner.as_ref().or(linked.map(|repo| &repo.owner)).or(options.owner.as_ref()) {
+            Some(owner) => owner.clone(),
+            None => {
+                account::refuse_project_token(&pages.api).and_then(|()| account::ask(&pages.api))?
+            }
+        };
+    let name = wish.repo.as_ref().or(linked.map(|repo| &repo.name)).unwrap_or(&options.repo);
+    let repo = Repo::new(&owner, name).ok_or_else(|| {
+        Error::argument(
+            "--owner or --repo is not a name that GitHub allows.",
+            "Give the login and the repository's name apart.",
+        )
+    })?;
+    if repo.is_user_site() {
+        return Err(Error::argument(
+            format!("{repo} is the owner's own site, whose root artifacts would share."),
+            "Choose another name with --repo.",
+        ));
+    }
+    let mut target = pages.target(repo, Layout::Folder);
+    target.location.branch = wish.branch.clone().unwrap_or(target.location.branch);
+    Ok(Target { follows_pages: true, ..target })
+}
+
+struct Setup<'a> {
+    pages: &'a Pages<'a>,
+    wish: &'a Wish,
+    target: Target,
+    steps: Vec<String>,
+    warnings: Vec<String>,
+}
+
+impl Setup<'_> {
+    fn run(mut self) -> Result<SetUp> {
+        let mut snapshot = self.read()?;
+        let was_off = !matches!(snapshot.site, Site::Enabled(_));
+        if snapshot.repo.is_none() {
+            let visibility =
+                if self.wish.private { Visibility::Private } else { Visibility::Public };
+            let repo = snapshot.location.repo.clone();
+            self.ask(format!("Create the {} repository {repo}", visibility.name()))?;
+            provision::create_repository(
+                &self.pages.api,
+                &repo,
+                visibility,
+                "Pages published with dsh-pages",
+            )?;
+        } else {
+            snapshot.check_pushable()?;
+            snapshot.check_not_jekyll()?;
+        }
+
+        let site_dir = self.site_dir(&snapshot)?;
+        let in_place = site_dir == snapshot.location.site_dir && snapshot.has_nojekyll;
+        snapshot.location.site_dir = site_dir;
+        self.target = snapshot.location.clone().into();
+        let location = &snapshot.location;
+        let (repo, branch, path) = (&location.repo, &location.branch, site_dir.source_path());
+        if !in_place {
+            let file = site_dir.join(NOJEKYLL);
+            let step = self.ask(match snapshot.head {
+                None => format!("Create branch {branch} in {repo}, holding only {file}"),
+                Some(_) => format!("Add {file} to branch {branch} of {repo}"),
+            })?;
+            self.commit_nojekyll(&step)?;
+        }
+
+        let mut site = snapshot.site.clone();
+        if was_off {
+            self.ask(format!("Turn on GitHub Pages for {repo}, which shows anyone all that is in {path} of {branch}"))?;
+            site = provision::serve(&self.pages.api, location)?;
+        } else if !site.serves(location) {
+            match self.ask(format!("Switch GitHub Pages for {repo} to {path} of {branch}, in place of what it serves now")) {
+                Ok(_) => site = provision::serve(&self.pages.api, location)?,
+                Err(declined) if declined.code == "approval-refused" => {
+                    self.warnings.push(format!("Pages does not serve {path} of {branch}, so links will not work."));
+                }
+                Err(fault) => return Err(fault),
+            }
+        }
+        Ok(SetUp {
+            owner: repo.owner.clone(),
+            repo: repo.name.clone(),
+            branch: branch.to_string(),
+            site_dir: path.trim_start_matches('/').to_owned(),
+            site_url: site.url(&self.pages.options, location).ok(),
+            steps: self.steps,
+            warnings: self.warnings,
+        })
+    }
+
+    /// A new site is served from `/docs`, which keeps the manifest off it. One in use stays put.
+    fn site_dir(&self, snapshot: &Snapshot) -> Result<SiteDir> {
+        let (asked, found) = (self.pages.options.site_dir, snapshot.location.site_dir);
+        let wants_docs = self.wish.docs || self.wish.private || asked == Some(SiteDir::Docs);
+        if wants_docs && found == SiteDir::Root && snapshot.manifest()?.records().next().is_some() {
+            return Err(Error::new(
+                "site-in-use",
+                format!(
+                    "{} has artifacts at its root, whose links would break if /docs were served.",
+                    snapshot.location.repo
+                ),
+                "Run setup without --docs and --private, or set up another repository with --repo.",
+            ));
+        }
+        let in_use = snapshot.head.is_some()
+            && (snapshot.has_manifest || snapshot.site.serves(&snapshot.location));
+        Ok(match asked {
+            _ if wants_docs => SiteDir::Docs,
+            Some(asked) => asked,
+            None if in_use => found,
+            None => SiteDir::Docs,
+        })
+    }
+
+    fn commit_nojekyll(&self, _step: &Approved<Step>) -> Result<()> {
+        let author = self.wish.author.as_ref().or(self.pages.options.commit_author.as_ref());
+        let mut writer = Writer::new(&self.pages.api, author);
+        let mut blobs = Blobs::default();
+        let blob = blobs.add(NOJEKYLL_CONTENT.into());
+        for attempt in 0..MAX_TRIES {
+            let snapshot = self.read()?;
+            let location = &snapshot.location;
+            match &snapshot.repo {
+                _ if snapshot.has_nojekyll => return Ok(()),
+                // A repository that has just been made can be missing for a moment.
+                None => {}
+                Some(facts) if facts.is_empty => {
+                    writer.initialise(&location.repo, "README.md", README)?
+                }
+                Some(_) => {
+                    snapshot.check_not_jekyll()?;
+                    let commit = Commit {
+                        repo: &location.repo,
+                        branch: &location.branch,
+                        parent: snapshot.head.as_ref(),
+                        subject: "Set up GitHub Pages for artifacts",
+                        body: "",
+                        writes: vec![Write::new(location.site_dir.join(NOJEKYLL), &blob, &blobs)],
+                        removals: Vec::new(),
+                    };
+                    match writer.write(&commit) {
+                        Ok(_) => return Ok(()),
+                        Err(Setback::Refused(fault)) => return Err(fault),
+                        Err(Setback::Moved | Setback::Uncertain(_)) => {}
+                    }
+                }
+            }
+            host::back_off(attempt, 500, 4000);
+        }
+        Err(Error::new(
+            "github-unavailable",
+            format!("The branch in {} could not be made.", self.target.location.repo),
+            "Run setup again in a minute; it carries on where it stopped.",
+        ))
+    }
+
+    fn read(&self) -> Result<Snapshot> {
+        Snapshot::read(self.pages, &self.target, &Wants { site_files: true, ..Wants::default() })
+    }
+
+    fn ask(&mut self, step: String) -> Result<Approved<Step>> {
+        let approved = consent::approve(Step(step), Policy::Always, self.pages.caller).map_err(
+            |declined| Error {
+                message: format!(
+                    "Setup stopped at a step that was not approved, after {} others.",
+                    self.steps.len()
+                ),
+                hint: "Run it again in a terminal, or with --yes; it carries on where it stopped."
+                    .into(),
+                ..declined
+            },
+        )?;
+        self.steps.push((*approved).0.clone());
+        Ok(approved)
+    }
+}

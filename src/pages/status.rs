@@ -1,0 +1,289 @@
+//! Diagnoses the set-up, and tells whether the newest change is live.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Pages,
+    artifact::{Artifact, Prefetch},
+    id::ArtifactId,
+    location::Target,
+    options::Strategy,
+    registry::{Entry, Registry},
+    site::Site,
+    snapshot::{Snapshot, Wants},
+};
+use crate::{
+    error::Result,
+    github::Reply,
+    host::{credentials::Source, http, runtime},
+    text,
+};
+
+const POLL_MS: u32 = 5_000;
+const MAX_WAIT_MS: u64 = 5 * 60 * 1000;
+const PROBE_STALL_MS: u32 = 15_000;
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    /// No set-up fault, whether or not the deployment has finished.
+    pub ready: bool,
+    pub strategy: Strategy,
+    pub repository: String,
+    pub branch: String,
+    pub site_url: Option<String>,
+    pub token: Token,
+    pub pages: &'static str,
+    pub head_commit: Option<String>,
+    pub latest_build: Option<Build>,
+    pub deployed: Option<bool>,
+    pub artifact: Option<Liveness>,
+    pub registry_file: String,
+    /// Faults first, then notes.
+    pub problems: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Token {
+    pub configured: bool,
+    pub source: Option<&'static str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Build {
+    pub status: String,
+    pub commit: Option<String>,
+    pub error: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Liveness {
+    pub id: String,
+    pub url: String,
+    pub live: bool,
+    pub http_status: Option<u16>,
+}
+
+/// The artifact that was asked about.
+struct Subject {
+    id: ArtifactId,
+    target: Target,
+}
+
+pub fn status(pages: &Pages, reference: Option<&str>, wait: bool) -> Result<Report> {
+    let subject = reference.map(|reference| subject(pages, reference)).transpose()?;
+    let deadline = runtime::now() + MAX_WAIT_MS;
+    loop {
+        let mut report = inspect(pages, subject.as_ref());
+        if !wait || !report.is_pending() {
+            return Ok(report);
+        }
+        if runtime::now() >= deadline {
+            report.problems.push(
+                "The deployment had not finished after five minutes. Check again later.".into(),
+            );
+            return Ok(report);
+        }
+        let state = report.latest_build.as_ref().map_or("waiting", |build| &build.status);
+        runtime::progress(&format!("Waiting for GitHub Pages to deploy (latest build: {state})"));
+        runtime::sleep(POLL_MS);
+    }
+}
+
+impl Report {
+    fn is_pending(&self) -> bool {
+        let unfinished = self.deployed == Some(false) && !self.build_failed();
+        let unreachable = self.artifact.as_ref().is_some_and(|artifact| !artifact.live);
+        self.ready && !self.build_failed() && (unfinished || unreachable)
+    }
+
+    fn build_failed(&self) -> bool {
+        self.latest_build
+            .as_ref()
+            .is_some_and(|build| build.status == "errored" && build.commit == self.head_commit)
+    }
+}
+
+fn subject(pages: &Pages, reference: &str) -> Result<Subject> {
+    let known = ArtifactId::parse(reference).ok().and_then(|id| pages.registry.entry(&id));
+    if let Some(entry) = known {
+        return Ok(Subject { id: entry.id, target: entry.location.into() });
+    }
+    let spot = Artifact::find(pages, reference, Prefetch::Nothing)?.spot;
+    Ok(Subject { id: spot.id, target: spot.snapshot.location.into() })
+}
+
+fn inspect(pages: &Pages, subject: Option<&Subject>) -> Report {
+    let options = &pages.options;
+    let source = pages.api.token_source();
+    let mut report = Report {
+        ready: false,
+        strategy: options.strategy,
+        repository: subject.map_or_else(
+            || options.shared_name(),
+            |subject| subject.target.location.repo.to_string(),
+        ),
+        branch: subject
+            .map_or(&options.branch, |subject| &subject.target.location.branch)
+            .to_string(),
+        site_url: None,
+        token: Token { configured: source.is_some(), source: source.map(source_name) },
+        pages: Site::Unknown.state(),
+        head_commit: None,
+        latest_build: None,
+        deployed: None,
+        artifact: None,
+        registry_file: Registry::file(),
+        problems: Vec::new(),
+    };
+    let mut notes = Vec::new();
+    if let Err(fault) = examine(pages, subject, &mut report, &mut notes) {
+        report.problems.push(fault.to_string());
+    }
+    report.ready = report.problems.is_empty();
+    report.problems.extend(notes);
+    let ignored = |option: &String| {
+        format!("The option {} is unknown and ignored. Check its spelling.", text::quoted(option))
+    };
+    report.problems.extend(options.unknown.iter().map(ignored));
+    report
+}
+
+fn examine(
+    pages: &Pages,
+    subject: Option<&Subject>,
+    report: &mut Report,
+    notes: &mut Vec<String>,
+) -> Result<()> {
+    let (api, options) = (&pages.api, &pages.options);
+    let target =
+        subject.map_or_else(|| pages.shared_target(), |subject| Ok(subject.target.clone()))?;
+    let (repo, branch) = (&target.location.repo, &target.location.branch);
+    let beside = vec![
+        api.get(&format!("/repos/{repo}/pages/builds/latest")),
+        api.get(&format!("/repos/{repo}/branches/{branch}")),
+    ];
+    let wants = Wants { site_files: true, ..Wants::default() };
+    let (snapshot, replies) = Snapshot::read_beside(pages, &target, &wants, beside);
+    let snapshot = snapshot?;
+    let location = &snapshot.location;
+    report.repository = location.repo.to_string();
+    if subject.is_none() && options.strategy == Strategy::PerArtifact {
+        notes.push("Each new artifact gets its own repository, so the token needs Administration, Contents and Pages: read and write on all repositories. Pass id to check one artifact.".into());
+        return Ok(());
+    }
+    snapshot.check_pushable()?;
+    report.pages = snapshot.site.state();
+    report.head_commit = snapshot.head.as_ref().map(|head| head.commit.clone());
+    let url = snapshot.site.url(options, location);
+    report.site_url = url.as_ref().ok().cloned();
+
+    let exposure = snapshot.check_manifest_unserved().err();
+    let (exposed, would_expose) =
+        if snapshot.has_manifest { (exposure, None) } else { (None, exposure) };
+    let faults = [
+        snapshot.manifest().err(),
+        snapshot.check_not_jekyll().err(),
+        snapshot.check_enabled().err(),
+        snapshot.check_served(options).err(),
+        would_expose,
+        url.err(),
+    ];
+    report.problems.extend(faults.into_iter().flatten().map(|fault| fault.to_string()));
+    notes.extend(exposed.map(|fault| fault.message).into_iter().chain(snapshot.workflow_note()));
+    notes.extend(remarks(&snapshot, &target).into_iter().chain(snapshot.user_site_note()));
+
+    let mut bodies =
+        replies.into_iter().map(|reply| reply.ok().filter(|reply| reply.status() == 200));
+    report.latest_build = bodies.next().flatten().and_then(|reply| build(&reply));
+    if bodies
+        .next()
+        .flatten()
+        .is_some_and(|reply| reply.json().is_ok_and(|branch: Protection| branch.protected))
+    {
+        notes.push(format!(
+            "Branch {branch} is protected. If a publish is refused, lift the protection or let the token's user bypass it."
+        ));
+    }
+    if snapshot.site.serves(location) && snapshot.head.is_some() {
+        let current = |build: &Build| build.status == "built" && build.commit == report.head_commit;
+        report.deployed = Some(report.latest_build.as_ref().is_some_and(current));
+    }
+    if report.build_failed() {
+        notes.push("The Pages build of the newest commit failed. The repository's Actions tab has its log.".into());
+    }
+    if let Some(subject) = subject {
+        report.artifact = Some(probe(pages, &snapshot, subject)?);
+        if snapshot.manifest().is_ok_and(|manifest| manifest.is_deleted(&subject.id)) {
+            report.problems.push(super::artifact::deleted(&subject.id).to_string());
+        }
+    }
+    Ok(())
+}
+
+fn remarks(snapshot: &Snapshot, asked: &Target) -> Vec<String> {
+    let location = &snapshot.location;
+    let renamed = !asked.owner_from_token && location.repo != asked.location.repo;
+    let remarks = [
+        (renamed, format!("{} is now named {}. Links with the old name no longer work.", asked.location.repo, location.repo)),
+        (snapshot.head.is_none(), format!("Branch {} does not exist yet; the first publish creates it.", location.branch)),
+        (
+            matches!(snapshot.site, Site::Unknown),
+            "The token cannot read the Pages settings, so the site and its deployments cannot be checked. Give it Pages: read.".to_owned(),
+        ),
+    ];
+    remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, remark)| remark).collect()
+}
+
+#[derive(Deserialize)]
+struct Protection {
+    protected: bool,
+}
+
+fn build(reply: &Reply) -> Option<Build> {
+    let body: serde_json::Value = reply.json().ok()?;
+    let text = |pointer| body.pointer(pointer)?.as_str().map(|text| text::shorten(text, 300));
+    Some(Build { status: text("/status")?, commit: text("/commit"), error: text("/error/message") })
+}
+
+fn probe(pages: &Pages, snapshot: &Snapshot, subject: &Subject) -> Result<Liveness> {
+    let known = pages.registry.entry(&subject.id);
+    let url = super::artifact::url_at(
+        pages,
+        &snapshot.site,
+        &snapshot.location,
+        &subject.id,
+        known.as_ref(),
+    )?;
+    let request = http::Request {
+        method: "HEAD".into(),
+        // The CDN caches a 404, so asking for the real address too early could keep it dead.
+        url: format!("{url}?status={}", runtime::now()),
+        headers: Vec::new(),
+        body: Vec::new(),
+        credential: None,
+        max_reply_bytes: 1024,
+        stall_ms: PROBE_STALL_MS,
+    };
+    let http_status = http::fetch(&[request]).remove(0).ok().map(|response| response.status);
+    let key = known.as_ref().map_or("", Entry::key_fragment);
+    Ok(Liveness {
+        id: subject.id.to_string(),
+        url: url + key,
+        live: http_status == Some(200),
+        http_status,
+    })
+}
+
+fn source_name(source: Source) -> &'static str {
+    match source {
+        Source::Env => "env",
+        Source::File => "file",
+        Source::ProjectEnv => "project-env",
+        Source::UserEnv => "user-env",
+        Source::GithubCli => "github-cli",
+        Source::Other => "other",
+    }
+}

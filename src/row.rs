@@ -1,0 +1,43 @@
+//! A configuration row brings a group of tools, and says who gets them and what they may reach.
+
+use crate::{
+    config::Config,
+    error::Result,
+    host::{Caller, Grant, PromptSection, Skill},
+};
+
+pub struct Row {
+    pub id: &'static str,
+    pub offer: fn(&Config, Option<&Caller>) -> Result<Offer>,
+    /// All that the row's tools may reach. Each tool gets the part that it declares.
+    pub reach: fn(&Config) -> Result<Grant>,
+}
+
+pub struct Offer {
+    pub access: Access,
+    pub prompt_section: Option<PromptSection>,
+    pub skill: Option<Skill>,
+}
+
+/// The narrower kinds carry their reason, which names the setting that would widen them.
+#[derive(Clone, Copy)]
+pub enum Access {
+    Full,
+    ReadOnly(&'static str),
+    None(&'static str),
+}
+
+/// Reads a bundled `SKILL.md`, whose front matter is a `name` line and a `description` line.
+pub fn skill(row: &str, file: &str) -> Skill {
+    let (front, content) = file[3..].split_once("\n---").expect("a skill has front matter");
+    let field = |key| {
+        let value = front.lines().find_map(|line| line.strip_prefix(key));
+        value.expect("a skill has a name and a description").trim().to_owned()
+    };
+    Skill {
+        row: row.to_owned(),
+        name: field("name:"),
+        description: field("description:"),
+        content: content.trim_start().to_owned(),
+    }
+}

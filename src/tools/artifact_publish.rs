@@ -1,0 +1,218 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Call, Effect, Needs, Present, Tool};
+use crate::{
+    error::{Error, Result},
+    host::Capabilities,
+    pages::{
+        self,
+        compose::{self, MAX_DESCRIPTION, MAX_TITLE, Update, Wish},
+        id::ArtifactId,
+        publish::{self, Journal, Published},
+    },
+    row::Row,
+    sources::{Asset, Loader, PageKind},
+    text::{self, bullets, quoted},
+};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Arguments {
+    /// Workspace file (.md, .html) or folder. Local files that it refers to are published with it.
+    path: Option<String>,
+    /// The page itself, in place of path.
+    content: Option<String>,
+    /// Id or link of the artifact to update. Omit to create one.
+    id: Option<String>,
+    /// Update only, in place of path: exact replacements in the source. Each old must occur once.
+    edits: Option<Vec<Edit>>,
+    /// Default: from the document.
+    title: Option<String>,
+    /// One line. Default: from the document.
+    description: Option<String>,
+    /// Default: inferred.
+    kind: Option<PageKind>,
+    /// Create only: the id to use, of a-z, 0-9 and hyphens.
+    slug: Option<String>,
+    /// Further files, such as data that a script fetches. An update keeps those it does not mention.
+    assets: Option<Vec<Asset>>,
+    /// Update only: published names to remove.
+    remove_assets: Option<Vec<String>>,
+    /// Update only: refuse unless the artifact is at this rev.
+    base_rev: Option<u64>,
+    /// Encrypt the page, so that only people with the whole link can read it.
+    private: Option<bool>,
+    /// Update of a private page only: make a new link.
+    rotate_key: Option<bool>,
+    /// Report files, sizes and warnings, and publish nothing.
+    dry_run: Option<bool>,
+}
+
+#[derive(Hash, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Edit {
+    old: String,
+    new: String,
+}
+
+pub struct ArtifactPublish;
+
+impl Tool for ArtifactPublish {
+    const NAME: &str = "artifact_publish";
+    const ROW: &Row = &pages::ROW;
+    const DESCRIPTION: &str = "Publish Markdown, HTML or a folder on GitHub Pages and get its link, \
+        or update an artifact at the same link. Pages are public unless private is set. The user is asked to approve.";
+    const EFFECT: Effect = Effect::Changes;
+    const NEEDS: Needs = Needs::GITHUB
+        .and(Capabilities::WORKSPACE)
+        .and(Capabilities::APPROVAL)
+        .and(Capabilities::DIAGRAMS);
+
+    type Arguments = Arguments;
+    type Output = Published;
+
+    fn run(arguments: Arguments, call: &Call) -> Result<Published> {
+        arguments.check()?;
+        let pages = call.pages()?;
+        let journal = Journal::open((&call.caller.workspace, arguments.identity()))?;
+        let Arguments { path, content, id, kind, .. } = arguments;
+
+        let mut loader = Loader::new(
+            pages.options.max_publish_bytes,
+            "maxPublishBytes",
+            pages.options.block_secrets,
+        );
+        let source = match (path, content) {
+            (Some(path), _) => Some(loader.file_or_folder(&path, kind)?),
+            (_, Some(text)) => {
+                let kind = kind.map_or_else(|| page::Kind::of_content(&text), Into::into);
+                Some(loader.content(text, kind)?)
+            }
+            (None, None) => None,
+        };
+        let wish = Wish {
+            title: arguments
+                .title
+                .map(|title| text::line("title", &title, MAX_TITLE))
+                .transpose()?,
+            description: (arguments.description)
+                .map(|description| text::line("description", &description, MAX_DESCRIPTION))
+                .transpose()?,
+            assets: loader.assets(&arguments.assets.unwrap_or_default())?,
+            private: arguments.private,
+            loader,
+        };
+        let proposal = match (id, source) {
+            (Some(id), source) => {
+                let update = Update {
+                    source,
+                    kind_guessed: kind.is_none(),
+                    edits: arguments
+                        .edits
+                        .into_iter()
+                        .flatten()
+                        .map(|edit| (edit.old, edit.new))
+                        .collect(),
+                    remove: arguments.remove_assets.unwrap_or_default(),
+                    base_rev: arguments.base_rev,
+                    rotate_key: arguments.rotate_key.unwrap_or(false),
+                };
+                compose::update(&pages, &journal, wish, &id, update)?
+            }
+            (None, Some(source)) => {
+                let slug = arguments.slug.as_deref().map(ArtifactId::from_slug).transpose()?;
+                compose::create(&pages, &journal, wish, source, slug)?
+            }
+            (None, None) => {
+                return Err(Error::argument(
+                    "There is no page to publish.",
+                    "Pass path or content, or id to update an artifact.",
+                ));
+            }
+        };
+        match arguments.dry_run {
+            Some(true) => publish::dry_run(&pages, proposal),
+            _ => publish::publish(&pages, &journal, proposal),
+        }
+    }
+}
+
+impl Arguments {
+    fn check(&self) -> Result<()> {
+        let sources = [self.path.is_some(), self.content.is_some(), self.edits.is_some()];
+        let has_page = self.path.is_some() || self.content.is_some();
+        let updates_only = self.edits.is_some()
+            || self.remove_assets.is_some()
+            || self.base_rev.is_some()
+            || self.rotate_key == Some(true);
+        let (cause, hint) = if sources.iter().filter(|given| **given).count() > 1 {
+            ("path, content and edits exclude each other.", "Pass one of them.")
+        } else if self.kind.is_some() && !has_page {
+            ("kind goes with path or content.", "Pass the page too, or leave kind out.")
+        } else if self.id.is_none() && updates_only {
+            (
+                "edits, removeAssets, baseRev and rotateKey are for updates.",
+                "Pass id, or leave them out.",
+            )
+        } else if self.id.is_some() && self.slug.is_some() {
+            (
+                "slug is for new artifacts; an id never changes.",
+                "Leave slug out, or leave id out to create one.",
+            )
+        } else if self.private == Some(true) && self.slug.is_some() {
+            (
+                "A slug would be readable on GitHub, so a private page cannot have one.",
+                "Leave slug out.",
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Error::argument(cause, hint))
+    }
+
+    /// What a repeat of this call would have in common with it, though a model reworded the rest.
+    fn identity(&self) -> impl std::hash::Hash {
+        let Self {
+            path, content, id, edits, title, slug, remove_assets, private, rotate_key, ..
+        } = self;
+        (path, content, id, edits, title, slug, remove_assets, private, rotate_key)
+    }
+}
+
+impl Present for Published {
+    fn text(&self) -> String {
+        let Self { id, url, rev, .. } = self;
+        let title = quoted(&self.title);
+        let summary = if let Some(sizes) = &self.sizes {
+            let line = |size: &publish::Size| {
+                format!("{} ({})", text::file_name(&size.name), text::size(size.bytes))
+            };
+            format!(
+                "Dry run: nothing was published. {title} would have {}, {} in all: {}",
+                text::count(sizes.len(), "file"),
+                text::size(sizes.iter().map(|size| size.bytes).sum()),
+                text::shorten(&sizes.iter().map(line).collect::<Vec<_>>().join(", "), 4000),
+            )
+        } else if self.unchanged.is_some() {
+            format!("Nothing to change: {title} is already so (id {id}, rev {rev}).\n{url}")
+        } else {
+            let verb = if self.created { "Published" } else { "Updated" };
+            let whole = if self.private.is_some() {
+                " The part after # is the key: share the whole link."
+            } else {
+                ""
+            };
+            format!(
+                "{verb} {title} (id {id}, rev {rev}).\n{url}\nGitHub Pages usually shows it within two minutes.{whole}"
+            )
+        };
+        summary + &bullets("Warning", &self.warnings)
+    }
+
+    fn meta(&self) -> Option<Value> {
+        let Self { url, id, kind, rev, repository, .. } = self;
+        Some(json!({ "url": url, "id": id, "kind": kind, "rev": rev, "repository": repository }))
+    }
+}

@@ -1,0 +1,90 @@
+//! One file for each tool: its arguments, from which its schema comes, and its handler.
+
+mod artifact_delete;
+mod artifact_history;
+mod artifact_list;
+mod artifact_publish;
+mod artifact_read;
+mod artifact_repository;
+mod artifact_status;
+mod schema;
+mod setup;
+mod tool;
+
+use tool::{Call, Effect, Needs, Present, Registered, Tool};
+
+use crate::{
+    config::Config,
+    error::{Error, Result},
+    host::{Caller, Catalog, Grant, Outcome},
+    pages,
+    row::{Access, Offer, Row},
+    text,
+};
+
+const ROWS: &[&Row] = &[&pages::ROW];
+
+const TOOLS: &[&dyn Registered] = &[
+    &artifact_publish::ArtifactPublish,
+    &artifact_list::ArtifactList,
+    &artifact_read::ArtifactRead,
+    &artifact_delete::ArtifactDelete,
+    &artifact_status::ArtifactStatus,
+    &artifact_repository::ArtifactRepository,
+    &artifact_history::ArtifactHistory,
+    &setup::Setup,
+];
+
+pub fn describe(config: &str, caller: Option<&Caller>) -> Catalog {
+    let config = Config::parse(config).unwrap_or_default();
+    let mut catalog =
+        Catalog { tools: Vec::new(), prompt_sections: Vec::new(), skills: Vec::new() };
+    for row in ROWS {
+        let offer =
+            (row.offer)(&config, caller).or_else(|_| (row.offer)(&Config::default(), caller));
+        let Ok(Offer { access, prompt_section, skill }) = offer else { continue };
+        let tools = TOOLS.iter().filter(|tool| tool.row().id == row.id && tool.is_offered(access));
+        catalog.tools.extend(tools.map(|tool| tool.describe()));
+        catalog.prompt_sections.extend(prompt_section.filter(|_| matches!(access, Access::Full)));
+        catalog.skills.extend(skill.filter(|_| !matches!(access, Access::None(_))));
+    }
+    catalog
+}
+
+pub fn grant_for(tool: &str, config: &str) -> Result<Grant> {
+    find(tool)?.grant(&Config::parse(config)?)
+}
+
+pub fn call(tool: &str, arguments: String, config: &str, caller: Caller) -> Result<Outcome> {
+    find(tool)?.call(arguments, &Call { config: Config::parse(config)?, caller })
+}
+
+fn find(name: &str) -> Result<&'static dyn Registered> {
+    TOOLS.iter().copied().find(|tool| tool.name() == name).ok_or_else(|| {
+        let names: Vec<_> = TOOLS.iter().map(|tool| tool.name()).collect();
+        Error::new(
+            "unknown-tool",
+            format!("There is no tool {}.", text::quoted(name)),
+            format!("The tools are {}.", names.join(", ")),
+        )
+    })
+}
+
+/// Checks a numeric argument, which is refused rather than clamped when out of range.
+fn within(argument: &str, value: Option<usize>, default: usize, max: usize) -> Result<usize> {
+    match value.unwrap_or(default) {
+        value if (1..=max).contains(&value) => Ok(value),
+        value => {
+            Err(Error::argument(format!("{argument} is {value}."), format!("Give 1 to {max}.")))
+        }
+    }
+}
+
+fn required<T>(argument: &str, action: &str, value: Option<T>) -> Result<T> {
+    value.ok_or_else(|| {
+        Error::argument(
+            format!("The action {action} needs {argument}."),
+            format!("Pass {argument}."),
+        )
+    })
+}
