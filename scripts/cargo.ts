@@ -20,8 +20,8 @@ export function buildComponent(crate: string, profile: string): string {
   // Panic messages name their source files, which would otherwise show the builder's folders.
   const cargoHome = process.env['CARGO_HOME'] ?? join(homedir(), '.cargo');
   const remaps = [`${ROOT}=.`, `${join(cargoHome, 'registry', 'src')}=crates`, `${sysroot}=rust`];
-  const flags = remaps.map((remap) => `--remap-path-prefix=${remap}`).join('\x1f');
-  run('cargo', ['build', '--package', crate, '--profile', profile, '--target', TARGET], { CARGO_ENCODED_RUSTFLAGS: flags });
+  const flags = `target.${TARGET}.rustflags=${JSON.stringify(remaps.map((remap) => `--remap-path-prefix=${remap}`))}`;
+  run('cargo', ['build', '--package', crate, '--profile', profile, '--target', TARGET, '--config', flags]);
   return resolve(ROOT, process.env['CARGO_TARGET_DIR'] ?? 'target', TARGET, profile, `${stem}.wasm`);
 }
 
@@ -33,7 +33,7 @@ function rustSysroot(): string {
   }
 }
 
-function run(program: string, args: string[], env: Record<string, string> = {}): void {
-  const { status } = spawnSync(program, args, { cwd: ROOT, env: { ...process.env, ...env }, stdio: ['ignore', 2, 2] });
+function run(program: string, args: string[]): void {
+  const { status } = spawnSync(program, args, { cwd: ROOT, stdio: ['ignore', 2, 2] });
   if (status !== 0) throw new Error(`"${program} ${args.join(' ')}" failed.`);
 }
