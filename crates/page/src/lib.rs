@@ -2,9 +2,28 @@
 //!
 //! [`draft`] does the heavy work and needs no address; [`Draft::finish`] adds the head.
 
+mod address;
+mod edits;
+mod finish;
+mod import_map;
+mod inline;
 pub mod markdown;
+mod marked;
+mod media;
+mod names;
+mod scan;
+mod site;
+mod splice;
+mod text;
+mod warnings;
 
 use std::collections::BTreeMap;
+
+pub use edits::apply_edits;
+pub use inline::{MAX_INLINED_BYTES, inline};
+pub use marked::{source_name, strip_marked_tags};
+pub use site::MAX_FILES;
+pub use text::decode;
 
 /// Published name, joined by `/`, to content.
 pub type Files = BTreeMap<String, File>;
@@ -26,12 +45,22 @@ pub enum Kind {
 
 impl Kind {
     /// By extension, in any letter case. `None` for `.txt` and for what is no page.
-    pub fn of_path(_path: &str) -> Option<Self> {
-        todo!()
+    pub fn of_path(path: &str) -> Option<Self> {
+        match names::extension(path).as_str() {
+            "html" | "htm" => Some(Self::Html),
+            "md" | "markdown" | "mdown" => Some(Self::Markdown),
+            _ => None,
+        }
     }
 
-    pub fn of_content(_content: &str) -> Self {
-        todo!()
+    /// HTML if it opens with a doctype or an `<html>` tag.
+    pub fn of_content(content: &str) -> Self {
+        let start = content.trim_start_matches(|c: char| c.is_whitespace() || c == text::BOM);
+        let is_doctype = text::after_prefix(start, "<!doctype")
+            .is_some_and(|rest| text::after_prefix(rest.trim_start(), "html").is_some());
+        let is_root = text::after_prefix(start, "<html")
+            .is_some_and(|rest| rest.starts_with(|c: char| c == '>' || c.is_ascii_whitespace()));
+        if is_doctype || is_root { Self::Html } else { Self::Markdown }
     }
 }
 
@@ -40,6 +69,12 @@ pub struct Error {
     pub code: &'static str,
     pub message: String,
     pub hint: String,
+}
+
+impl Error {
+    fn new(code: &'static str, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { code, message: message.into(), hint: hint.into() }
+    }
 }
 
 /// Why a file cannot be had.
@@ -63,7 +98,8 @@ pub trait Context {
     /// The caller applies the path guard and the size limit.
     fn read(&mut self, path: &str) -> Result<Vec<u8>, Unavailable>;
     fn children(&mut self, folder: &str) -> Result<Vec<Child>, Unavailable>;
-    /// The bytes of a file named in [`Request::kept`]. It may cost a round trip.
+    /// The bytes of a file named in [`Request::kept`], or of the `index.html` that is being
+    /// replaced (`Missing` is a fine answer for that one). It may cost a round trip.
     fn read_kept(&mut self, name: &str) -> Result<Vec<u8>, Unavailable>;
     /// Mermaid source to SVG, or why not.
     fn draw(&mut self, source: &str, id: &str) -> Result<String, String>;
@@ -104,6 +140,7 @@ pub struct Draft {
     /// From the document, as plain text on one line.
     pub title: Option<String>,
     pub description: Option<String>,
+    site: site::Site,
 }
 
 pub struct Bundle {
@@ -112,37 +149,15 @@ pub struct Bundle {
     pub warnings: Vec<String>,
 }
 
-pub fn draft(_request: Request, _context: &mut dyn Context) -> Result<Draft, Error> {
-    todo!()
+/// Reads the source and all that it refers to, and renders the Markdown.
+pub fn draft(request: Request, context: &mut dyn Context) -> Result<Draft, Error> {
+    let site = site::gather(request, context)?;
+    let (kind, title, description) = site.summary();
+    Ok(Draft { kind, title, description, site })
 }
 
 impl Draft {
-    pub fn finish(self, _head: &Head) -> Bundle {
-        todo!()
+    pub fn finish(self, head: &Head) -> Bundle {
+        finish::bundle(self.site, head)
     }
-}
-
-/// One self-contained document, with its warnings, from the files of a finished bundle.
-pub fn inline(_files: &Files) -> Result<(String, Vec<String>), Error> {
-    todo!()
-}
-
-/// The name of the file that holds the author's source, given the published `index.html`.
-pub fn source_name(_kind: Kind, _index_html: &str) -> &'static str {
-    todo!()
-}
-
-/// A published HTML page without the marked tags.
-pub fn strip_marked_tags(_html: &str) -> String {
-    todo!()
-}
-
-/// The text of a file as people save it. `name` is for the error, and says whether it is HTML.
-pub fn decode(_name: &str, _bytes: &[u8]) -> Result<String, Error> {
-    todo!()
-}
-
-/// Applies exact, unique replacements, all or none.
-pub fn apply_edits(_text: &str, _edits: &[(&str, &str)]) -> Result<String, Error> {
-    todo!()
 }

@@ -1,0 +1,134 @@
+//! Paths, and the names that files are published under.
+//!
+//! A *place* is a file's path as seen from the front page's folder, so it may start with `../`.
+//! A published name depends on the place alone, which lets a stored source find its assets again.
+
+use crate::Kind;
+
+pub const INDEX: &str = "index.html";
+pub const MARKDOWN_SOURCE: &str = "source.md";
+pub const HTML_SOURCE: &str = "source.html";
+
+/// Stands for `..` in a published name.
+const UP: &str = "_up";
+/// Holds what a Markdown file takes from the root of the workspace.
+pub const ROOT: &str = "_root";
+
+pub fn is_reserved(name: &str) -> bool {
+    [INDEX, MARKDOWN_SOURCE, HTML_SOURCE].contains(&name)
+}
+
+pub fn name_of(place: &str) -> String {
+    if is_reserved(place) {
+        return place.replace('.', "_.");
+    }
+    let parts = place.split('/').map(|part| match part {
+        ".." => UP.to_owned(),
+        _ if part.starts_with('.') => format!("_{part}"),
+        _ => part.to_owned(),
+    });
+    parts.collect::<Vec<_>>().join("/")
+}
+
+/// Where a file that the caller named stands among the others.
+pub fn place_of(name: &str) -> String {
+    let levels = folder(name).split('/').take_while(|&part| part == UP).count();
+    "../".repeat(levels) + &name[levels * (UP.len() + 1)..]
+}
+
+/// The names that the page rendered from a Markdown file may have, the most specific first.
+pub fn page_names(markdown: &str) -> Vec<String> {
+    let mut names =
+        vec![format!("{markdown}.html"), format!("{}.html", without_extension(markdown))];
+    names.extend(front_page_rank(markdown).map(|_| join(folder(markdown), INDEX)));
+    names
+}
+
+/// Of the files in a folder, the one with the lowest rank is its front page.
+pub fn front_page_rank(path: &str) -> Option<u8> {
+    let stem = without_extension(file_name(path)).to_ascii_lowercase();
+    match (stem.as_str(), Kind::of_path(path)?) {
+        _ if file_name(path) == INDEX => Some(0),
+        ("index", Kind::Html) => Some(1),
+        ("index", Kind::Markdown) => Some(2),
+        ("readme", Kind::Markdown) => Some(3),
+        _ => None,
+    }
+}
+
+pub fn folder(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// In lower case, without the dot.
+pub fn extension(path: &str) -> String {
+    file_name(path).rsplit_once('.').map_or_else(String::new, |(_, end)| end.to_ascii_lowercase())
+}
+
+pub fn without_extension(path: &str) -> &str {
+    path.rsplit_once('.').filter(|(_, end)| !end.contains('/')).map_or(path, |(start, _)| start)
+}
+
+/// The normalised `folder/path`. It starts with `..` if it climbs out.
+pub fn join(folder: &str, path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|&last| last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+pub fn climbs_out(path: &str) -> bool {
+    path == ".." || path.starts_with("../")
+}
+
+/// The part of `path` below `folder`.
+pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+}
+
+/// The path that leads from the file `from` to the file `to`.
+pub fn relative(from: &str, to: &str) -> String {
+    let mut shared = folder(from);
+    let mut climb = String::new();
+    loop {
+        if let Some(rest) = below(shared, to) {
+            return climb + rest;
+        }
+        shared = folder(shared);
+        climb.push_str("../");
+    }
+}
+
+/// Whether a bundler put a hash of the content in the name.
+///
+/// Such a file needs no version, and the bundler's loader knows it by its exact address. A wrong
+/// yes would leave a stale file in caches, so anything that could be words or a date is a no.
+pub fn is_fingerprinted(name: &str) -> bool {
+    let rooted = format!("/{name}");
+    let immutable = ["/_next/static/", "/_app/immutable/", "/_astro/", "/_nuxt/"];
+    let stem = without_extension(file_name(name));
+    let is_hex = |part: &str| {
+        part.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f')) && looks_random(part, 3)
+    };
+    let is_base64 = |part: &str| part.len() == 8 && looks_random(part, 4);
+    immutable.iter().any(|folder| rooted.contains(folder))
+        || stem.split(['.', '-']).skip(1).any(is_hex)
+        || (file_name(folder(name)) == "assets"
+            && stem.rsplit_once('-').is_some_and(|(_, end)| is_base64(end)))
+}
+
+/// Whether `text` changes between digits, capitals and small letters at least `changes` times.
+fn looks_random(text: &str, changes: usize) -> bool {
+    let class = |byte: u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
+    let found = text.as_bytes().windows(2).filter(|pair| class(pair[0]) != class(pair[1])).count();
+    text.len() >= 8 && found >= changes
+}

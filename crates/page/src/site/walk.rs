@@ -1,0 +1,190 @@
+//! The walk: each file is read once, and what it refers to joins the queue.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::rc::Rc;
+
+use super::locate::Miss;
+use super::{Body, Edge, FRONT, Id, MAX_FILES, Node, Site};
+use crate::address::Address;
+use crate::names;
+use crate::scan::{Found, Reference, Role};
+use crate::{Child, Context, Error};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    File,
+    Folder,
+    Inline,
+    Stored,
+}
+
+pub struct Walk<'a> {
+    pub(super) site: Site,
+    pub(super) context: &'a mut dyn Context,
+    pub(super) mode: Mode,
+    /// The front page's folder in the workspace.
+    pub(super) root: String,
+    /// The file that holds the front page's source.
+    pub(super) own_source: Id,
+    pub(super) by_origin: BTreeMap<String, Id>,
+    pub(super) named_origins: BTreeMap<String, Id>,
+    pub(super) replaces_stylesheet: bool,
+    pub(super) replaces_script: bool,
+    pub(super) reopened: BTreeSet<Id>,
+    pub(super) listings: BTreeMap<String, Vec<Child>>,
+    /// The `index.html` that is being replaced, once it has been asked for.
+    pub(super) previous: Option<Option<Rc<str>>>,
+    /// From import maps: the page, a prefix of specifiers and the folder that it stands for.
+    pub(super) prefixes: Vec<(Id, String, Address)>,
+    pub(super) has_import_map: bool,
+    pub(super) queue: VecDeque<Id>,
+    /// References that publish nothing, whose files may yet be found by others.
+    waiting: Vec<(Id, Reference)>,
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn new(context: &'a mut dyn Context) -> Self {
+        Self {
+            site: Site::default(),
+            context,
+            mode: Mode::File,
+            root: String::new(),
+            own_source: FRONT,
+            by_origin: BTreeMap::new(),
+            named_origins: BTreeMap::new(),
+            replaces_stylesheet: false,
+            replaces_script: false,
+            reopened: BTreeSet::new(),
+            listings: BTreeMap::new(),
+            previous: None,
+            prefixes: Vec::new(),
+            has_import_map: false,
+            queue: VecDeque::new(),
+            waiting: Vec::new(),
+        }
+    }
+
+    pub(super) fn add(&mut self, node: Node) -> Id {
+        let id = self.site.put(node);
+        self.queue.push_back(id);
+        id
+    }
+
+    pub(super) fn add_found(
+        &mut self,
+        place: String,
+        path: String,
+        bytes: Vec<u8>,
+    ) -> Result<Id, Error> {
+        if self.by_origin.len() >= MAX_FILES {
+            return Err(too_many_files());
+        }
+        let (name, origin) = (names::name_of(&place), Some(path.clone()));
+        let id =
+            self.add(Node { name, place, origin, body: Body::Bytes(bytes), ..Node::default() });
+        self.by_origin.entry(path).or_insert(id);
+        Ok(id)
+    }
+
+    pub(super) fn run(mut self) -> Result<Site, Error> {
+        while let Some(id) = self.queue.pop_front() {
+            self.read(id)?;
+        }
+        for (from, reference) in std::mem::take(&mut self.waiting) {
+            let base = self.base(from, reference.role);
+            match self.locate(base, &reference.address, reference.role) {
+                Ok(target) => self.site[from].edges.push(Edge { reference, base, target }),
+                Err(miss) => self.report(from, &reference.address, miss)?,
+            }
+        }
+        self.recall_imports()?;
+        Ok(self.site)
+    }
+
+    pub(super) fn follow(&mut self, from: Id, found: Found) -> Result<(), Error> {
+        self.site[from].has_computed_import = found.has_computed_import;
+        for reference in found.references {
+            let base = self.base(from, reference.role);
+            match self.locate(base, &reference.address, reference.role) {
+                Ok(target) => {
+                    if reference.role == Role::Stylesheet && self.replaces_stylesheet {
+                        self.reopen(target)?;
+                    }
+                    self.site[from].edges.push(Edge { reference, base, target });
+                }
+                Err(Miss::Unasked { .. }) => self.waiting.push((from, reference)),
+                Err(miss) => self.report(from, &reference.address, miss)?,
+            }
+        }
+        found.bare_imports.into_iter().try_for_each(|specifier| self.follow_bare(from, specifier))
+    }
+
+    /// A script fetches relative to the page that runs it, which is taken to be the front page.
+    fn base(&self, from: Id, role: Role) -> Id {
+        if role == Role::Fetch && !self.site[from].is_page() { FRONT } else { from }
+    }
+
+    fn follow_bare(&mut self, from: Id, specifier: String) -> Result<(), Error> {
+        let matching = self.prefixes.iter().filter(|(_, prefix, _)| specifier.starts_with(prefix));
+        if let Some((page, prefix, folder)) = matching.max_by_key(|(_, prefix, _)| prefix.len()) {
+            let (page, mut address) = (*page, folder.clone());
+            address.path.push_str(&specifier[prefix.len()..]);
+            match self.locate(page, &address, Role::Import) {
+                Ok(target) => self.site[from].mapped_imports.push((specifier, target)),
+                Err(miss) => self.report(from, &address, miss)?,
+            }
+            return Ok(());
+        }
+        // A folder may hold scripts that no page runs.
+        if !self.has_import_map && self.mode != Mode::Folder {
+            let file = self.site[from].label();
+            let warning = format!(
+                "{file} imports \"{specifier}\", which a browser cannot find without an import map."
+            );
+            self.site.warnings.add(warning);
+        }
+        Ok(())
+    }
+
+    /// Turns a miss into a warning, unless it is fatal.
+    pub(super) fn report(&mut self, from: Id, address: &Address, miss: Miss) -> Result<(), Error> {
+        let (file, target) = (self.site[from].label(), &address.path);
+        let warning = match miss {
+            Miss::Fatal(error) => return Err(error),
+            Miss::Silent | Miss::Unasked { role: Role::Fetch | Role::Beside, exists: false } => {
+                return Ok(());
+            }
+            Miss::Refused { path, reason } => {
+                self.warn_left_out(&path, &reason);
+                return Ok(());
+            }
+            Miss::Missing | Miss::Unasked { exists: false, .. } => {
+                format!("{file} refers to {target}, which was not found.")
+            }
+            Miss::Outside => format!(
+                "{file} refers to {target}, which is no path inside the workspace. Use a relative path."
+            ),
+            Miss::Unasked { role: Role::Link, .. } => format!(
+                "{file} links to {target}, which is not published, so the link will not work. \
+                 To publish it, name it in `assets`, or publish a folder that holds both."
+            ),
+            Miss::Unasked { .. } => format!(
+                "{file} seems to load {target}, which is not published. To publish it, name it in `assets`."
+            ),
+        };
+        self.site.warnings.add(warning);
+        Ok(())
+    }
+
+    pub(super) fn warn_left_out(&mut self, path: &str, reason: &str) {
+        self.site.warnings.add(format!("{path} was left out: {}.", reason.trim_end_matches('.')));
+    }
+}
+
+pub fn too_many_files() -> Error {
+    Error::new(
+        "too-many-files",
+        format!("The page has more than {MAX_FILES} files."),
+        "Publish a folder that holds only the built site, or split it into several pages.",
+    )
+}
