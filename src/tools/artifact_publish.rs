@@ -68,7 +68,8 @@ impl Tool for ArtifactPublish {
     const NEEDS: Needs = Needs::GITHUB
         .and(Capabilities::WORKSPACE)
         .and(Capabilities::APPROVAL)
-        .and(Capabilities::DIAGRAMS);
+        .and(Capabilities::DIAGRAMS)
+        .and_shelf();
 
     type Arguments = Arguments;
     type Output = Published;

@@ -11,7 +11,7 @@ use crate::{
     host::{Caller, Capabilities, Door, Grant, Outcome, Probe, Secret, ToolDescription},
     pages::Pages,
     row::{Access, Row},
-    text,
+    shelf, text,
 };
 
 pub struct Call {
@@ -41,11 +41,13 @@ pub struct Needs {
     pub probe: bool,
     /// The login of `gh`, which is far stronger than a publishing token.
     pub github_cli: bool,
+    /// The shelf, for a tool of another row that promotes drafts.
+    pub shelf: bool,
 }
 
 impl Needs {
     pub const NOTHING: Self =
-        Self { capabilities: Capabilities::empty(), probe: false, github_cli: false };
+        Self { capabilities: Capabilities::empty(), probe: false, github_cli: false, shelf: false };
     pub const GITHUB: Self = Self::NOTHING
         .and(Capabilities::HTTP)
         .and(Capabilities::CREDENTIALS)
@@ -53,6 +55,10 @@ impl Needs {
 
     pub const fn and(self, more: Capabilities) -> Self {
         Self { capabilities: self.capabilities.union(more), ..self }
+    }
+
+    pub const fn and_shelf(self) -> Self {
+        Self { shelf: true, ..self.and(Capabilities::STORE) }
     }
 }
 
@@ -121,7 +127,12 @@ impl<T: Tool> Registered for T {
     }
 
     fn grant(&self, config: &Config) -> Result<Grant> {
-        Ok(narrow((T::ROW.reach)(config)?, T::NEEDS))
+        let mut grant = narrow((T::ROW.reach)(config)?, T::NEEDS);
+        if T::NEEDS.shelf {
+            // A fault in the shelf's row is reported by the calls that use the shelf.
+            grant.areas.extend(shelf::area(config).ok());
+        }
+        Ok(grant)
     }
 
     fn call(&self, json: String, call: &Call) -> Result<Outcome> {

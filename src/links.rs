@@ -1,0 +1,28 @@
+//! What each source was published as, so that publishing it again updates the same link.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{error::Result, state};
+
+const FILE: &str = "links.json";
+
+#[derive(Default, Serialize, Deserialize)]
+struct Links {
+    /// The source's absolute path, then the destination, then the id there.
+    sources: BTreeMap<String, BTreeMap<String, String>>,
+}
+
+/// The id that `source`, an absolute path, last had at `destination`. It may be deleted by now.
+pub fn find(source: &str, destination: &str) -> Result<Option<String>> {
+    let ids = state::load::<Links>(FILE)?.sources.remove(source);
+    Ok(ids.and_then(|mut ids| ids.remove(destination)))
+}
+
+pub fn remember(source: &str, destination: &str, id: &str) -> Result<()> {
+    state::update(FILE, |links: &mut Links| {
+        let ids = links.sources.entry(source.to_owned()).or_default();
+        ids.insert(destination.to_owned(), id.to_owned());
+    })
+}
