@@ -147,7 +147,7 @@ impl Repo {
         .unwrap_or_default()
     }
 
-    /// The next `count` requests that read a branch see it as it was before its last move.
+    /// The next `count` requests that read the branch that moved last see its previous head.
     pub fn stale_reads(&self, count: u32) {
         self.with(|repo| repo.stale_reads = count);
     }

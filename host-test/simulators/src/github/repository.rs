@@ -1,7 +1,6 @@
 //! One repository: its rules, and what happens when a ref moves.
 
 use std::cell::Cell;
-use std::collections::HashMap;
 use std::io;
 
 use super::access::Caller;
@@ -30,9 +29,10 @@ pub struct Repository {
     pub pushed_at: i64,
     /// REST requests that will still fail because the repository is new.
     pub lag: u32,
-    /// Requests that will still see each ref as it was before its last move.
+    /// Requests that will still miss the last move of a ref.
     pub stale_reads: u32,
-    previous: HashMap<String, Option<Oid>>,
+    /// The ref that moved last, and where it was.
+    previous: Option<(String, Option<Oid>)>,
     served_stale: Cell<bool>,
 }
 
@@ -64,7 +64,7 @@ impl Repository {
             pushed_at: git::now(),
             lag: 0,
             stale_reads: 0,
-            previous: HashMap::new(),
+            previous: None,
             served_stale: Cell::new(false),
         }
     }
@@ -87,10 +87,10 @@ impl Repository {
 
     /// A ref as readers see it, which may lag behind the truth.
     pub fn visible_ref(&self, name: &str) -> Option<Oid> {
-        match self.previous.get(name) {
-            Some(&previous) if self.stale_reads > 0 => {
+        match &self.previous {
+            Some((moved, previous)) if moved == name && self.stale_reads > 0 => {
                 self.served_stale.set(true);
-                previous
+                *previous
             }
             _ => self.git.read_ref(name),
         }
@@ -190,7 +190,7 @@ impl State {
             && (settings.app_commits_build || !pusher.caller.is_some_and(|c| c.grant.app));
 
         let repo = self.repo_mut(id);
-        repo.previous.insert(name.into(), old);
+        repo.previous = Some((name.into(), old));
         repo.pushed_at = git::now();
         let Some(branch) = name.strip_prefix("refs/heads/") else { return };
         // The first branch of an empty repository becomes its default.

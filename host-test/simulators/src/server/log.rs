@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Deref;
 
+use serde_json::{Value, json};
+
 use super::{Request, Response};
 
 #[derive(Clone, Debug)]
@@ -46,6 +48,23 @@ impl Log {
             numbers.push(previous + 1);
         }
         numbers
+    }
+
+    /// The form that `host-test/support/openapi.mjs` checks. Bodies are given as text.
+    pub fn to_json(&self) -> Value {
+        let describe = |(exchange, wave): (&Exchange, usize)| {
+            let Exchange { request, response, applied, faulted, started, ended } = exchange;
+            let response = response.as_ref().map(|Response { status, headers, body }| {
+                json!({ "status": status, "headers": headers, "body": String::from_utf8_lossy(body) })
+            });
+            json!({
+                "method": request.method, "path": request.path, "query": request.query,
+                "headers": request.headers, "body": request.text(), "response": response,
+                "applied": applied, "faulted": faulted,
+                "started": started, "ended": ended, "wave": wave,
+            })
+        };
+        self.0.iter().zip(self.wave_numbers()).map(describe).collect()
     }
 
     /// The part of the log after its first `count` exchanges.

@@ -3,6 +3,7 @@
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
+use std::time::Duration;
 
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
@@ -52,9 +53,20 @@ impl Port {
         if let Some(task) = self.accepting.take() {
             task.abort();
             let _cancelled = runtime.block_on(task);
-            *self = Self::reserve(self.number)?;
+            *self = Self::reclaim(self.number)?;
         }
         Ok(())
+    }
+
+    /// A process that another thread is just starting holds a copy of the listener for a moment.
+    fn reclaim(number: u16) -> io::Result<Self> {
+        for _ in 0..100 {
+            match Self::reserve(number) {
+                Ok(port) => return Ok(port),
+                Err(_) => std::thread::sleep(Duration::from_millis(10)),
+            }
+        }
+        Self::reserve(number)
     }
 }
 

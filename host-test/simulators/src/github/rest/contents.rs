@@ -31,7 +31,7 @@ fn describe(call: &Call, repo: &Repository, path: &str, entry: &Entry) -> Value 
         "url": url,
         "git_url": git_url,
         "html_url": html_url,
-        "download_url": null,
+        "download_url": (!entry.is_folder()).then(|| html_url.replacen("/blob/", "/raw/", 1)),
         "_links": { "self": url, "git": git_url, "html": html_url },
     })
 }

@@ -1,0 +1,8 @@
+//! The GitHub simulator, as seen over HTTP and by stock git.
+
+mod client;
+mod git;
+mod graphql;
+mod pages;
+mod rest;
+mod wire;
