@@ -69,8 +69,11 @@ export async function startGitHub({ binary = BINARY, ...flags } = {}) {
   };
 }
 
+function encode(content) {
+  return content instanceof Uint8Array ? { base64: Buffer.from(content).toString('base64') } : content;
+}
+
 function repository(control, repo) {
-  const encode = (content) => (content instanceof Uint8Array ? { base64: Buffer.from(content).toString('base64') } : content);
   return {
     describe: () => control('describe', { repo }),
     configure: (settings) => control('configureRepo', { repo, settings }),

@@ -1,7 +1,7 @@
-use dsh_pages_simulators::github::{Builds, Plan, Site, USER};
+use dsh_pages_simulators::github::{Builds, Grant, Plan, Site, USER};
 use serde_json::{Value, json};
 
-use crate::client::{BRANCH, add, fetch, seeded, send};
+use crate::client::{BRANCH, Client, add, fetch, seeded, send};
 
 #[test]
 fn serves_the_site_as_pages_does() {
@@ -86,4 +86,22 @@ fn a_user_site_is_at_the_root_and_lends_its_domain() {
     assert_eq!(project.site_url(), "https://pages.test/dsh-artifacts/");
     let url = format!("{origin}/dsh-artifacts/");
     assert_eq!(send("GET", &url, &[("host", "pages.test")], &Value::Null).unwrap().text, "project");
+}
+
+#[test]
+fn a_build_can_be_late_or_never_start() {
+    let (github, repo, client) = seeded();
+    let latest = || client.repo("GET", "pages/builds/latest", Value::Null);
+    let first = client.head();
+    github.configure(|s| (s.app_commits_build, s.builds) = (false, Builds::DelayMs(3_600_000)));
+    let app = github.add_token(USER, Grant { app: true, ..Grant::default() });
+    Client::new(&github, &app).commit(add("a", "")).data();
+    assert_eq!(latest().json["commit"], first);
+    client.commit(add("b", "")).data();
+    assert_eq!(latest().json["status"], "building");
+
+    repo.set_site(Some(Site { workflow: true, ..Site::default() }));
+    assert_eq!(latest().status, 404);
+    github.configure(|settings| settings.no_build_is_404 = false);
+    assert_eq!(latest().json["status"], "queued");
 }

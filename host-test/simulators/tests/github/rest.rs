@@ -160,3 +160,23 @@ fn the_hourly_quota_runs_out_for_each_api() {
     client.query("{ viewer { login } }").data();
     assert_eq!(client.query("{ viewer { login } }").error().0, "RATE_LIMITED");
 }
+
+#[test]
+fn size_ceilings_push_protection_and_etags() {
+    let (github, repo, client) = seeded();
+    repo.commit("main", "Nested", &[("a/b", "")]);
+    github.configure(|s| (s.max_tree_entries, s.max_blob_bytes) = (2, 40));
+    let truncated = |path| client.repo("GET", path, Value::Null).json["truncated"].clone();
+    assert_eq!(["git/trees/main", "git/trees/main?recursive=false"].map(truncated), [false, true]);
+
+    let blob = |content: &str| client.repo("POST", "git/blobs", json!({ "content": content }));
+    assert_eq!([blob(github.token()).status, blob(&"x".repeat(41)).status], [201, 422]);
+    repo.configure(|settings| settings.push_protection = true);
+    assert!(blob(github.token()).refusal().1.contains("Secret detected in content"));
+
+    let url = format!("{}{REPO}", github.api_url());
+    let first = send("GET", &url, &[], &Value::Null).unwrap();
+    let etag = first.header("etag").unwrap();
+    let again = send("GET", &url, &[("if-none-match", etag)], &Value::Null).unwrap();
+    assert_eq!((again.status, again.header("x-ratelimit-used")), (304, Some("1")));
+}
