@@ -4,6 +4,7 @@ use math_core::MathDisplay;
 
 use super::document::Style;
 use super::escape::{self, push};
+use super::math::Math;
 use super::warnings::excerpt;
 use super::writer::Writer;
 
@@ -55,7 +56,7 @@ impl Writer<'_> {
     }
 
     fn mathml(&mut self, latex: &str, display: MathDisplay) -> Result<(), String> {
-        let mathml = self.math.convert(latex, display)?;
+        let mathml = self.math.get_or_insert_with(Math::new).convert(latex, display)?;
         self.body.styles.add(Style::Math);
         if display == MathDisplay::Block {
             push!(self.body.html, "<span class=\"formula\" tabindex=\"0\">", &mathml, "</span>");

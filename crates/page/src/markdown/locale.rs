@@ -1,6 +1,6 @@
 //! The language of a document, and the few words that the page adds to it.
 
-const SAMPLE_BYTES: usize = 8 * 1024;
+const SAMPLE_BYTES: usize = 4 * 1024;
 const SEARCHED_BYTES: usize = 256 * 1024;
 
 pub struct Labels {

@@ -126,3 +126,15 @@ fn warnings_are_capped() {
     assert_eq!(warnings.len(), 50);
     assert_eq!(warnings[49], "line 50: 31 more warnings from here on are not listed");
 }
+
+#[test]
+fn common_latex_beyond_the_converters_own_renders() {
+    for latex in [
+        r"\boxed{x}",
+        r"\mathbbm{1} \mathds{1} \pmb{x} \mbox{if}",
+        r"\sum_{\substack{i \\ j}} \textcolor{red}{x}",
+        r"\begin{split} a &= b \end{split} \tag{7}",
+    ] {
+        check_has(&format!("$${latex}$$"), "<math display=\"block\">");
+    }
+}

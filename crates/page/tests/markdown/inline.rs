@@ -28,6 +28,7 @@ fn code_and_addresses_keep_what_the_author_wrote() {
 fn prices_and_variables_stay_text() {
     for text in [
         "$5 and $10",
+        "$1 or $2 or $5-$10",
         "$5-$10, or $1,000/$2,000",
         "US$5，HK$40",
         "5$, 10$",

@@ -70,3 +70,23 @@ fn deep_nesting_renders() {
         assert!(page.warnings[0].contains("the formula is shown as source"), "{opener}");
     }
 }
+
+/// A definition makes the parser take a document whole; without one it goes part by part.
+#[test]
+fn a_long_document_renders_the_same_in_parts() {
+    let gaps = "a\n\nb\n\n".repeat(9000);
+    let blocks = [
+        "Text $\\nope$\n\n- a\n\n- b\n\n  c\n\n1. d\n\n2. e\n\n> f\n\n|g|\n|-|\n\n    h\n\n# i\n\n"
+            .repeat(900),
+        format!("  ```\n{gaps}```\n\n<!--\n{gaps}-->\n\n<pre>\n{gaps}</pre>\n\n"),
+        format!("<details>\n\n{gaps}</details>\n\n"),
+        "- ```\n  a\n\nb\n\n~~~\nc\n\nd\n~~~\n\n<div>e</div>\n\n".repeat(2000),
+    ];
+    let source = blocks.concat();
+    let (in_parts, whole) = (render(&source), render(&format!("{source}[unused]: x")));
+    assert!(in_parts.document == whole.document);
+    assert_eq!(in_parts.warnings, whole.warnings);
+
+    let far_apart = render(&format!("[a] [^b]\n\n{gaps}[a]: x\n\n[^b]: y"));
+    assert!(far_apart.body().starts_with("<p><a href=\"x\">a</a> <sup"));
+}

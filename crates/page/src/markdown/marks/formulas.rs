@@ -4,7 +4,8 @@ use super::{CLOSE_DISPLAY, CLOSE_INLINE, DOLLAR, Edit, LETTER, OPEN_DISPLAY, OPE
 
 pub fn find(source: &str, edits: &mut Vec<Edit>) {
     let bytes = source.as_bytes();
-    let mut finder = Finder { source, edits, dollar: None, bracket: None, double: None };
+    let mut finder =
+        Finder { source, edits, dollar: None, bracket: None, double: None, prices: Vec::new() };
     let mut next = 0;
     for at in memchr::memchr2_iter(b'$', b'\\', bytes) {
         if at < next {
@@ -31,17 +32,23 @@ struct Finder<'a> {
     dollar: Option<usize>,
     bracket: Option<usize>,
     double: Option<usize>,
+    /// Signs that the parser leaves alone, unless the sign after them is hidden from it.
+    prices: Vec<usize>,
 }
 
 impl Finder<'_> {
     fn single_dollar(&mut self, at: usize) {
         if let Some(open) = self.dollar.take() {
             let inner = &self.source[open + 1..at];
-            if !spans_blocks(inner) {
-                if is_formula(&self.source[..open], inner, &self.source[at + 1..]) {
-                    return;
-                }
-                self.edits.push((open..open + 1, DOLLAR));
+            if spans_blocks(inner) {
+                self.prices.clear();
+            } else if inner.ends_with([' ', '\n']) {
+                self.prices.push(open);
+            } else if is_formula(&self.source[..open], inner, &self.source[at + 1..]) {
+                return self.prices.clear();
+            } else {
+                let signs = self.prices.drain(..).chain([open]);
+                self.edits.extend(signs.map(|sign| (sign..sign + 1, DOLLAR)));
             }
         }
         self.dollar = (!self.source[at + 1..].starts_with(char::is_whitespace)).then_some(at);

@@ -8,8 +8,9 @@ mod scan;
 
 use super::Use;
 use super::document::Style;
+use super::elements::TABLE_WRAPPER;
 use super::escape::{self, push};
-use super::writer::{TABLE_WRAPPER, Writer};
+use super::writer::Writer;
 use policy::{Closing, Sanitiser};
 use scan::{Tag, Token};
 
