@@ -26,7 +26,7 @@ const EVERY_TYPE = [
 
 test('every type is drawn, the same each time, with ids of its own', async (t) => {
   const svgs = await draw(t, EVERY_TYPE);
-  for (const svg of svgs) {
+  for (const { svg } of svgs) {
     assert.match(svg, /^<svg .*viewBox=.*Tide.*<\/svg>$/s);
     assert.doesNotMatch(svg, / id="(?!Diagram7)/);
   }
@@ -42,7 +42,7 @@ test('no source puts a script or an outside address into the drawing', async (t)
     '%%{init: {"securityLevel": "loose"}}%%\ngraph TD\n  A\n  click A call far()',
     `%%{init: {"themeCSS": "@import '${far}';"}}%%\ngraph TD\n  A`,
   ]);
-  for (const svg of drawn) assert.doesNotMatch(svg, /far/);
+  for (const { svg } of drawn) assert.doesNotMatch(svg, /far/);
 
   const refused = await draw(t, [
     `graph TD\n  A["<img src='${far}'>"]`,
