@@ -17,6 +17,8 @@ export async function runTool(tool: string, argumentsJson: string, options: Comm
   const interrupt = () => interruption.abort();
 
   process.once('SIGINT', interrupt);
+  // Node loads `fetch` on first use, which takes as long as the worker does to start: do both at once.
+  setImmediate(() => Response);
   try {
     return await new Engine().call(tool, argumentsJson, config, {
       caller: { door: 'terminal', workspace, subagent: false },

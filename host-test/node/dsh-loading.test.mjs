@@ -1,0 +1,119 @@
+/** What real DSH offers a model, and how the plugin loads, fails and unloads. */
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { addPlugin, installedHome, startDsh } from '../support/dsh.mjs';
+import { ROOT, scratchFolder, TARBALL, writeFiles } from '../support/paths.mjs';
+
+const catalog = JSON.parse(readFileSync(join(ROOT, 'dist', 'components', 'catalog.json'), 'utf8'));
+const AGENT_TOOLS = catalog.tools.filter((tool) => tool.forAgents).map((tool) => tool.name);
+const GUIDANCE = catalog.promptSections.find(({ row }) => row === 'gh-pages-artifacts').text.trim();
+const SKILL = catalog.skills.find(({ name }) => name === 'artifact-pages');
+
+const oursIn = ({ tools }) => catalog.tools.map((tool) => tool.name).filter((name) => tools.includes(name));
+const mentionsSkill = ({ messages }) => messages.some(({ role, content }) => role !== 'system' && content?.includes?.(SKILL.name));
+
+test('the first request has the agents’ tools, the guidance and the skill', async (t) => {
+  const dsh = await startDsh(t, {});
+  assert.deepEqual(oursIn(dsh.request), AGENT_TOOLS);
+  assert.ok(!dsh.request.tools.includes('setup'));
+  assert.ok(dsh.request.system.includes(GUIDANCE));
+  assert.ok(mentionsSkill(dsh.request));
+  assert.ok((await dsh.call('skill', { name: SKILL.name })).includes(SKILL.content.trim()));
+  assert.equal((await dsh.finish()).stderr, '');
+});
+
+test('promptGuidance and bundledSkill apply from the first request', async (t) => {
+  const dsh = await startDsh(t, { options: { promptGuidance: false, bundledSkill: false } });
+  assert.deepEqual(oursIn(dsh.request), AGENT_TOOLS);
+  assert.ok(!dsh.request.system.includes(GUIDANCE));
+  assert.ok(!mentionsSkill(dsh.request));
+  assert.match(await dsh.call('skill', { name: SKILL.name }), /^Error/);
+  await dsh.finish();
+});
+
+test('a user’s skill of the same name overrides the bundled one', async (t) => {
+  const skill = `---\nname: ${SKILL.name}\ndescription: House style\n---\nAlways use green.\n`;
+  const home = await writeFiles(await installedHome(), { [`skills/${SKILL.name}/SKILL.md`]: skill });
+  const dsh = await startDsh(t, { home });
+  assert.match(await dsh.call('skill', { name: SKILL.name }), /Always use green/);
+  await dsh.finish();
+});
+
+test('a subagent is not shown what it may not use, also in code mode', async (t) => {
+  const dsh = await startDsh(t, { options: { subagentAccess: 'none' }, env: { DSH_TOOLS_MODE: 'both' } });
+  assert.match(dsh.request.system, /artifact_list/);
+  await dsh.call('subagent', { description: 'Help', prompt: 'Help.', run_in_background: false });
+  assert.deepEqual(oursIn(dsh.request).filter((name) => name.startsWith('artifact_')), []);
+  assert.doesNotMatch(dsh.request.system, /artifact_list/);
+  assert.ok(!dsh.request.system.includes(GUIDANCE));
+  await dsh.say('Helped.');
+  assert.deepEqual(oursIn(dsh.request), AGENT_TOOLS);
+  await dsh.finish();
+});
+
+for (const [options, fault] of [
+  [{ approval: 'sometimes' }, /approval/],
+  ['not a map', /gh-pages-artifacts/],
+]) {
+  test(`DSH boots with the configuration ${JSON.stringify(options)}, and the tools name the fault`, async (t) => {
+    const dsh = await startDsh(t, { options });
+    const result = await dsh.call('artifact_list', {});
+    assert.match(result, /^Error: \[invalid-config\] .+\n.+/);
+    assert.match(result, fault);
+    await dsh.finish();
+  });
+}
+
+for (const damaged of ['components/catalog.json', 'components/pages/component.core.wasm', 'host/worker.cjs']) {
+  test(`DSH boots and says so when ${damaged} is damaged`, async (t) => {
+    const home = await installedHome();
+    writeFileSync(join(home, 'profiles/headless/node_modules/dsh-pages/dist', damaged), 'not (');
+    const dsh = await startDsh(t, { home });
+    assert.match(await dsh.call('artifact_list', {}), /^Error: (unknown tool|\[host-failed\])/);
+    assert.match((await dsh.finish()).stderr, /^dsh-pages: /);
+  });
+}
+
+test('with the replaced plugin still installed, DSH boots, and ours runs with the user’s options', async (t) => {
+  const name = 'dsh-gh-pages-artifacts';
+  const standIn = await writeFiles(scratchFolder(), {
+    'package.json': JSON.stringify({ name, version: '0.1.1', type: 'module', dsh: { bundle: { patch: 'patch.yml' } } }),
+    'patch.yml': JSON.stringify([{ insert: [{ id: 'gh-pages-artifacts', name }] }]),
+    'index.js': 'export function apply() { console.error("the replaced plugin ran"); }',
+  });
+  const home = await addPlugin(await addPlugin(scratchFolder(), `file:${standIn}`), TARBALL);
+  const dsh = await startDsh(t, { home, options: { approval: 'sometimes' } });
+  assert.match(await dsh.call('artifact_list', {}), /^Error: \[invalid-config\].*approval/);
+  assert.equal((await dsh.finish()).stderr, '');
+});
+
+test('a reload applies new options, and unloading leaves no worker or registration', async (t) => {
+  const dsh = await startDsh(t, {});
+  const traces = () =>
+    dsh.inside(async (ctx) => ({
+      workers: process.report.getReport().workers.length > 0,
+      service: Boolean(ctx.get('dshPages')),
+      skill: (await ctx.get('skills').list()).some(({ name }) => name === 'artifact-pages'),
+    }));
+  const update = (change) =>
+    dsh.inside(`async (ctx) => {
+      const rows = [...ctx.get('loader').entries()].filter(({ options }) => options.name.startsWith('dsh-pages/'));
+      for (const row of rows) await row.update((${change})(row.options.id));
+    }`);
+  assert.deepEqual(await traces(), { workers: true, service: true, skill: true });
+
+  await update((id) => (id === 'gh-pages-artifacts' ? { config: { promptGuidance: false } } : {}));
+  assert.deepEqual(oursIn(dsh.request), AGENT_TOOLS);
+  assert.ok(!dsh.request.system.includes(GUIDANCE));
+
+  await update(() => ({ disabled: true, config: {} }));
+  assert.deepEqual(oursIn(dsh.request), []);
+  assert.deepEqual(await traces(), { workers: false, service: false, skill: false });
+
+  await update(() => ({ disabled: false }));
+  assert.ok(dsh.request.system.includes(GUIDANCE));
+  assert.deepEqual(await traces(), { workers: true, service: true, skill: true });
+  assert.equal((await dsh.finish()).stderr, '');
+});
