@@ -43,7 +43,7 @@ function readConfig(path: string): Config {
     // A syntax error quotes the file, which may be one of secrets that was named by mistake.
     const cause = messageOf(thrown).replace(/, (\.\.\.)?".*"(\.\.\.)? is not valid JSON$/s, ' in JSON');
     throw new ToolError({
-      code: 'bad-config',
+      code: 'invalid-config',
       message: `The configuration file ${path} cannot be used: ${cause}.`,
       hint: 'Give --config a UTF-8 JSON file such as {"gh-pages-artifacts": {"owner": "your-login"}}.',
     });

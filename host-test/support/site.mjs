@@ -1,0 +1,18 @@
+import { startGitHub } from './simulator.mjs';
+
+/**
+ * A simulated GitHub that lasts until the test `t` ends, with what the CLI or DSH needs to use it:
+ * the gh-pages-artifacts row's `options`, a whole `config`, and the token in `env`.
+ */
+export async function startSite(t, flags) {
+  const github = await startGitHub(flags);
+  t?.after(() => github.stop());
+  const options = { owner: github.user, apiBaseUrl: github.apiUrl };
+  return {
+    github,
+    options,
+    config: { 'gh-pages-artifacts': options },
+    env: { GH_PAGES_TOKEN: github.token },
+    commitCount: async () => (await github.repo().commits('gh-pages')).length,
+  };
+}
