@@ -1,5 +1,5 @@
 /** `./run demo [FILE]`: publishes FILE through the real CLI to the GitHub simulator, and serves it. */
-import { basename, dirname, join, parse, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { makeCli } from './support/cli.mjs';
 import { ROOT } from './support/paths.mjs';
 import { startSite } from './support/site.mjs';
@@ -9,8 +9,7 @@ const workspace = file.startsWith(process.cwd() + sep) ? process.cwd() : dirname
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(0));
 
 const { config, env } = await startSite();
-const page = { path: file, title: parse(file).name, description: `${basename(file)}, published by the demo` };
-const { url, warnings, error } = await makeCli({ workspace, config, env }).call('artifact_publish', page, '--yes');
+const { url, warnings, error } = await makeCli({ workspace, config, env }).call('artifact_publish', { path: file }, '--yes');
 if (error) {
   console.error(`${error.message}\n${error.hint}`);
   process.exit(1);
