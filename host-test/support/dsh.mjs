@@ -11,6 +11,7 @@ import { serve } from './server.mjs';
 
 const DSH = join(ROOT, 'host-test', 'dsh', 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js');
 const INSIDER = join(import.meta.dirname, 'dsh-insider.mjs');
+const LONGEST_RUN_MS = 120_000;
 const installations = new Map();
 
 export function spawnDsh(home, args, { cwd = home, env } = {}) {
@@ -59,7 +60,12 @@ export async function startDsh(t, { home, workspace = scratchFolder(), options, 
   const modelEnv = { DEEPSEEK_BASE_URL: model.origin, DEEPSEEK_SEARCH_BASE_URL: `${model.origin}/search`, DEEPSEEK_API_KEY: 'unused' };
   const child = spawnDsh(home, ['--profile', 'headless', 'Do as the test says.'], { cwd: workspace, env: { ...modelEnv, ...env } });
   const exit = finished(child);
-  t.after(() => child.kill('SIGKILL') && exit);
+  const giveUp = setTimeout(() => child.kill('SIGKILL'), LONGEST_RUN_MS).unref();
+  t.after(() => {
+    clearTimeout(giveUp);
+    child.kill('SIGKILL');
+    return exit;
+  });
 
   const nextRequest = async () => {
     const next = await Promise.race([model.nextRequest(), exit]);
