@@ -19,10 +19,11 @@ export function buildComponent(crate: string, profile: string): string {
   if (!existsSync(join(sysroot, 'lib', 'rustlib', TARGET))) run('rustup', ['target', 'add', TARGET]);
   // Panic messages name their source files, which would otherwise show the builder's folders.
   const cargoHome = process.env['CARGO_HOME'] ?? join(homedir(), '.cargo');
-  const remaps = [`${ROOT}=.`, `${join(cargoHome, 'registry', 'src')}=crates`, `${sysroot}=rust`];
+  const output = resolve(ROOT, process.env['CARGO_TARGET_DIR'] ?? 'target');
+  const remaps = [`${output}=target`, `${join(cargoHome, 'registry', 'src')}=crates`, `${sysroot}=rust`];
   const flags = `target.${TARGET}.rustflags=${JSON.stringify(remaps.map((remap) => `--remap-path-prefix=${remap}`))}`;
   run('cargo', ['build', '--package', crate, '--profile', profile, '--target', TARGET, '--config', flags]);
-  return resolve(ROOT, process.env['CARGO_TARGET_DIR'] ?? 'target', TARGET, profile, `${stem}.wasm`);
+  return join(output, TARGET, profile, `${stem}.wasm`);
 }
 
 function rustSysroot(): string {

@@ -19,7 +19,7 @@ export function provideService(root: Context, plugin: Plugin): Dispose {
     return tools.filter((tool) => tool.forAgents && plugin.hasRow(tool.row) && root.get('tools')?.get(tool.name, agent));
   }
 
-  const service = Object.freeze({
+  const service = {
     async tools() {
       return (await offeredTools(currentExecution())).map(({ name, description, inputSchema }) => ({
         name,
@@ -38,7 +38,7 @@ export function provideService(root: Context, plugin: Plugin): Dispose {
         throw spelledOut(thrown);
       }
     },
-  });
+  };
 
   const withdraw = root.provide('dshPages', service);
   const stopWatching = root.on('tools/execute', async (execution, next) => {
