@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { readdir, readFile } from 'node:fs/promises';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MAY_HAVE_LANDED, ToolError } from '../errors.ts';
@@ -130,9 +130,10 @@ export class Engine {
   }
 }
 
+/** Reads at once, so that compiling goes on in the background whatever this thread does next. */
 async function compileFolder(folder: string): Promise<CoreModules> {
-  const names = (await readdir(folder)).filter((name) => name.endsWith('.wasm'));
-  const compile = async (name: string) => [name, await WebAssembly.compile(await readFile(join(folder, name)))] as const;
+  const names = readdirSync(folder).filter((name) => name.endsWith('.wasm'));
+  const compile = async (name: string) => [name, await WebAssembly.compile(readFileSync(join(folder, name)))] as const;
   return Object.fromEntries(await Promise.all(names.map(compile)));
 }
 
