@@ -2,3 +2,5 @@
 
 mod capabilities;
 mod sandbox;
+mod pages;
+mod surface;

@@ -1,0 +1,119 @@
+use super::*;
+use dsh_pages_host_test::{Answer, Approver};
+
+#[test]
+fn the_question_leads_with_the_link_and_accounts_for_every_file() {
+    let world = World::new().with("baseUrl", "https://pages.example");
+    world.user.write("out/a.html", "<!doctype html><html><head><meta charset=utf-8></head><img src='my chart.png'></html>");
+    world.user.write("out/my chart.png", binary(1, 2048));
+    world.user.write("raw/figures.csv", "a,b\n");
+    let assets = json!([{ "path": "raw/figures.csv", "name": "data.csv" }]);
+    world.publish(json!({ "slug": "a", "path": "out/a.html", "title": "Say \"yes\"", "description": "Q3", "assets": assets }));
+    world.publish(json!({ "id": "a", "removeAssets": ["data.csv"] }));
+    world.ok("artifact_delete", json!({ "id": "a" }));
+    let collapsed: Vec<_> = world.questions().iter().map(|question| question.replace('\n', " ")).collect();
+    insta::assert_snapshot!(collapsed.join("\n\n"));
+}
+
+#[test]
+fn without_a_yes_nothing_is_written() {
+    for (approver, code) in [(Approver::Refuses, "approval-refused"), (Approver::Absent, "approval-unavailable")] {
+        let mut world = World::new();
+        world.page("a");
+        world.publish(json!({ "id": "a", "content": "Second" }));
+        world.github.clear_log();
+        world.user.approver = approver;
+        world.refused(code, "artifact_publish", json!({ "content": "New" }));
+        world.refused(code, "artifact_publish", json!({ "id": "a", "content": "Changed" }));
+        world.refused(code, "artifact_delete", json!({ "id": "a" }));
+        world.refused(code, "artifact_history", json!({ "id": "a", "action": "restore", "rev": 1 }));
+        world.refused(code, "artifact_repository", json!({ "action": "link", "repository": ARTIFACTS }));
+        world.refused(code, "artifact_repository", json!({ "action": "set_strategy", "strategy": "per-artifact" }));
+        assert!(!world.github.log().iter().any(|exchange| simulators::github::is_write(&exchange.request)));
+        assert!(!world.user.home().join("dsh-pages/settings.json").exists());
+    }
+}
+
+#[test]
+fn the_policy_and_full_access_decide_whether_to_ask() {
+    let full = Some("danger-full-access");
+    for (policy, sandbox, prompts, asks) in [
+        ("unless-full-access", full, Some("never"), false),
+        ("unless-full-access", full, None, false),
+        ("unless-full-access", full, Some("ask"), true),
+        ("unless-full-access", Some("workspace-write"), Some("never"), true),
+        ("unless-full-access", None, None, true),
+        ("always", full, Some("never"), true),
+        ("off", Some("workspace-write"), Some("ask"), false),
+    ] {
+        let mut world = World::new().with("approval", policy);
+        world.user.caller.sandbox_mode = sandbox.map(Into::into);
+        world.user.caller.approval_policy = prompts.map(Into::into);
+        world.page("a");
+        assert_eq!(world.questions().len(), usize::from(asks), "{policy} {sandbox:?} {prompts:?}");
+    }
+}
+
+#[test]
+fn the_bytes_that_were_approved_are_the_bytes_that_ship() {
+    let mut world = World::new();
+    world.user.write("a.md", "Approved");
+    let meanwhile = world.user.clone();
+    world.user.approver = Approver::scripted(move |_| {
+        meanwhile.write("a.md", "Swapped");
+        Answer::Allowed
+    });
+    world.publish(json!({ "slug": "a", "path": "a.md" }));
+    assert_eq!(world.stored("a/source.md"), "Approved");
+}
+
+#[test]
+fn the_revision_shown_is_the_one_replaced_or_the_call_stops() {
+    for (tool, arguments) in [("artifact_publish", json!({ "id": "a", "content": "Mine" })), ("artifact_delete", json!({ "id": "a" }))] {
+        let mut world = World::new();
+        world.page("a");
+        let teammate = world.user.elsewhere();
+        world.user.approver = Approver::scripted(move |_| {
+            ok(&teammate, "artifact_publish", json!({ "id": "a", "content": "Theirs" }));
+            Answer::Allowed
+        });
+        let failure = world.user.call(tool, arguments).unwrap_err();
+        assert_eq!(failure.code, "conflict");
+        assert_eq!(world.stored("a/source.md"), "Theirs");
+    }
+}
+
+#[test]
+fn subagents_and_presets_get_what_the_options_say_also_when_they_call_anyway() {
+    let offered = |world: &World| {
+        let tools = world.user.describe(Some(&world.user.caller)).tools.into_iter();
+        tools.filter(|tool| tool.row == ROW && tool.for_agents).map(|tool| tool.name).collect::<Vec<_>>()
+    };
+    let mut world = World::new();
+    world.page("a");
+    world.user.caller.subagent = true;
+    assert_eq!(offered(&world), ["artifact_list", "artifact_read", "artifact_status", "artifact_repository", "artifact_history"]);
+    world.ok("artifact_repository", json!({ "action": "show" }));
+    world.ok("artifact_history", json!({ "id": "a", "action": "list" }));
+    for (tool, arguments) in [
+        ("artifact_publish", json!({ "content": "A" })),
+        ("artifact_delete", json!({ "id": "a" })),
+        ("artifact_repository", json!({ "action": "unlink" })),
+        ("artifact_history", json!({ "id": "a", "action": "restore", "rev": 1 })),
+    ] {
+        assert_has(&world.refused("not-allowed", tool, arguments).message, "subagentAccess");
+    }
+
+    let world = world.with("subagentAccess", "full");
+    world.page("b");
+    let mut world = world.with("subagentAccess", "none");
+    assert_eq!(offered(&world).len(), 0);
+    world.refused("not-allowed", "artifact_list", json!({}));
+
+    world.user.caller.subagent = false;
+    world.refused("not-allowed", "setup", json!({}));
+    world.user.caller.preset = Some("minimal".into());
+    assert_eq!(offered(&world).len(), 0);
+    assert_has(&world.refused("not-allowed", "artifact_list", json!({})).message, "hideFromPresets");
+    assert_eq!(offered(&world.with("hideFromPresets", json!([]))).len(), 7);
+}

@@ -1,0 +1,113 @@
+use super::*;
+use simulators::github::{Access, Grant, Plan, Site};
+
+fn served_from(path: &str) -> World {
+    let github = GitHub::start();
+    github.seed(path);
+    World::on(github)
+}
+
+fn without_pages_permission(mut world: World) -> World {
+    let token = world.github.add_token(USER, Grant { pages: Access::None, ..Grant::default() });
+    world.user.set_secret("GH_PAGES_TOKEN", &token, Source::Env);
+    world
+}
+
+#[test]
+fn an_unset_site_dir_follows_the_pages_source() {
+    let world = served_from("/docs");
+    assert_has(&visit_text(&world.page("a")["url"]), "First words.");
+    assert_eq!(visit(&format!("{}{MANIFEST}", world.repo().site_url())), Err(404));
+
+    let world = without_pages_permission(world);
+    assert_eq!(world.page("b")["url"], "https://octocat.github.io/dsh-artifacts/b/");
+    assert_has(&world.stored("docs/b/source.md"), "First words.");
+}
+
+#[test]
+fn a_link_that_pages_would_not_serve_is_refused() {
+    let publish = json!({ "content": "A" });
+    served_from("/docs").with("siteDir", "").refused("pages-source-mismatch", "artifact_publish", publish.clone());
+    served_from("/").with("branch", "other").refused("pages-source-mismatch", "artifact_publish", publish);
+}
+
+#[test]
+fn a_private_repositorys_list_of_links_is_not_exposed() {
+    for path in ["/", "/docs"] {
+        let world = served_from(path);
+        world.github.set_plan(USER, Plan::Paid);
+        world.repo().configure(|settings| settings.private = true);
+        match path {
+            "/" => assert_has(&world.refused("manifest-exposed", "artifact_publish", json!({ "content": "A" })).hint, "--docs"),
+            _ => assert_eq!(world.page("a")["warnings"], json!([])),
+        }
+    }
+}
+
+#[test]
+fn pages_is_not_turned_on_for_a_branch_that_holds_other_things() {
+    let world = World::new();
+    world.repo().set_site(None);
+    assert_has(&world.page("a")["warnings"], "Pages is off");
+    assert_eq!(world.repo().site(), None);
+}
+
+#[test]
+fn a_jekyll_site_is_left_alone() {
+    for marker in ["_config.yml", "_posts/a.md"] {
+        let world = World::new();
+        world.repo().change(BRANCH, "Jekyll", &[(".nojekyll", None), (marker, Some(b"a"))]);
+        world.refused("jekyll-site", "artifact_publish", json!({ "content": "A" }));
+        assert_eq!(world.questions().len(), 0);
+    }
+}
+
+#[test]
+fn custom_domains_and_user_sites_give_their_own_addresses() {
+    let world = World::new();
+    world.repo().set_site(Some(Site { cname: Some("pages.example".into()), ..Site::default() }));
+    assert_eq!(world.page("a")["url"], "https://pages.example/a/");
+
+    let world = without_pages_permission(world).with("repo", "octocat.github.io");
+    assert_eq!(world.publish(json!({ "id": "a", "content": "New" }))["url"], "https://pages.example/a/");
+    world.github.create_repo("octocat/octocat.github.io").commit(BRANCH, "Start", &[("index.html", "Home")]);
+    assert_eq!(world.page("b")["url"], "https://octocat.github.io/b/");
+}
+
+#[test]
+fn a_renamed_repository_is_followed_and_its_links_corrected() {
+    let world = World::new();
+    world.page("a");
+    world.page("b");
+    world.repo().rename("renamed");
+    let updated = world.publish(json!({ "id": "a", "content": "New" }));
+    assert_eq!(updated["repository"], "octocat/renamed");
+    assert_has(&visit_text(&updated["url"]), "New");
+    world.page("c");
+    for row in world.ok("artifact_list", json!({}))["artifacts"].as_array().unwrap() {
+        assert_has(&visit_text(&row["url"]), "<main");
+    }
+    assert_has(&world.ok("artifact_status", json!({}))["problems"], "now named octocat/renamed");
+}
+
+#[test]
+fn an_enterprise_server_works_and_its_address_is_never_guessed() {
+    let github = GitHub::start();
+    github.configure(|settings| settings.enterprise = true);
+    github.seed("/");
+    let world = World::on(github);
+    assert_has(&visit_text(&world.page("a")["url"]), "First words.");
+    let world = without_pages_permission(world);
+    assert_has(&world.refused("site-url-unknown", "artifact_publish", json!({ "content": "B" })).hint, "baseUrl");
+}
+
+#[test]
+fn the_other_reading_of_each_unsure_fact_works_too() {
+    let mut world = World::new();
+    world.github.configure(|settings| (settings.missing_file_is_error, settings.no_build_is_404) = (false, false));
+    let app = world.github.add_token(USER, Grant { app: true, ..Grant::default() });
+    world.user.set_secret("GH_PAGES_TOKEN", &app, Source::Env);
+    world.page("a");
+    assert_eq!(world.ok("artifact_status", json!({ "id": "a" }))["artifact"]["live"], true);
+    world.ok("artifact_delete", json!({ "id": "a" }));
+}
