@@ -61,6 +61,10 @@ impl Screening {
         }
     }
 
+    pub fn is_clean(&self) -> bool {
+        self.findings.is_empty()
+    }
+
     /// What a dry run reports in place of asking.
     pub fn warnings(&self) -> Result<Vec<String>> {
         self.refuse_held()?;

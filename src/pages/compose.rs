@@ -20,6 +20,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
+    screening::Screening,
     sources::{Loader, NothingPublished, Published},
     text,
 };
@@ -70,8 +71,7 @@ pub fn create(
     };
 
     let earlier = journal.earlier.as_ref().map(|earlier| earlier.id.clone());
-    let readable = if after.key.is_some() { "private" } else { &after.title };
-    let id = slug.or(earlier).unwrap_or_else(|| ArtifactId::generate(readable));
+    let id = slug.or(earlier).unwrap_or_else(|| new_id(&after));
     let target = match pages.options.strategy {
         Strategy::Shared => pages.shared_target()?,
         Strategy::PerArtifact => pages.own_target(&id)?,
@@ -95,6 +95,17 @@ pub fn create(
         Proposal { from_document, created: true, ..Proposal::new(spot, before, after) };
     add_bundle(pages, &mut proposal, draft)?;
     Ok(proposal)
+}
+
+/// The id reaches GitHub before anything is screened or approved, so it must give nothing away.
+fn new_id(edition: &Edition) -> ArtifactId {
+    let mut screening = Screening::new(true);
+    screening.check("the title", edition.title.as_bytes());
+    ArtifactId::generate(match edition.key {
+        Some(_) => "private",
+        None if screening.is_clean() => &edition.title,
+        None => "",
+    })
 }
 
 pub fn update(

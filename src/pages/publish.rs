@@ -88,8 +88,7 @@ pub fn publish(pages: &Pages, journal: &Journal, proposal: Proposal) -> Result<P
         return Ok(published);
     }
 
-    // The address is left out: it is made from the title, which may hold the very secret.
-    let exposure = format!("published from {}", published.repository);
+    let exposure = format!("published at {}", plan.proposal.spot.url);
     let cleared = plan.screen(pages).settle(&exposure, pages.caller)?;
     let approved = pages.approve(Screened { plan, _proof: cleared })?;
     let plan = &approved.plan;

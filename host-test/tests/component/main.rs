@@ -1,6 +1,6 @@
 //! Tests that run real components under wasmtime.
 
 mod capabilities;
-mod sandbox;
 mod pages;
+mod sandbox;
 mod surface;

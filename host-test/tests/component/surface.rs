@@ -15,13 +15,22 @@ fn the_components_import_no_files_sockets_or_environment() {
 fn a_tool_is_granted_only_what_its_job_needs() {
     let machine = Machine::new();
     let list = machine.grant_for("artifact_list").unwrap();
-    assert_eq!(list.capabilities, Capabilities::HTTP | Capabilities::CREDENTIALS | Capabilities::STORE);
+    assert_eq!(
+        list.capabilities,
+        Capabilities::HTTP | Capabilities::CREDENTIALS | Capabilities::STORE
+    );
     assert_eq!(list.origins, ["https://api.github.com"]);
-    for tool in machine.describe(None).tools.iter().filter(|tool| tool.name.starts_with("artifact")) {
+    for tool in machine.describe(None).tools.iter().filter(|tool| tool.name.starts_with("artifact"))
+    {
         let grant = machine.grant_for(&tool.name).unwrap();
         assert_eq!(matches!(grant.probe, Probe::Nowhere), tool.name != "artifact_status");
         let sends_gh_login = |secret: &Secret| matches!(secret, Secret::GithubCli(_));
-        assert!(!grant.bindings.iter().any(|binding| binding.origin.is_some() && sends_gh_login(&binding.secret)));
+        assert!(
+            !grant
+                .bindings
+                .iter()
+                .any(|binding| binding.origin.is_some() && sends_gh_login(&binding.secret))
+        );
     }
 }
 

@@ -4,20 +4,26 @@ use dsh_pages_host_test::{Answer, Approver};
 #[test]
 fn the_question_leads_with_the_link_and_accounts_for_every_file() {
     let world = World::new().with("baseUrl", "https://pages.example");
-    world.user.write("out/a.html", "<!doctype html><html><head><meta charset=utf-8></head><img src='my chart.png'></html>");
+    world.user.write(
+        "out/a.html",
+        "<!doctype html><html><head><meta charset=utf-8></head><img src='my chart.png'></html>",
+    );
     world.user.write("out/my chart.png", binary(1, 2048));
     world.user.write("raw/figures.csv", "a,b\n");
     let assets = json!([{ "path": "raw/figures.csv", "name": "data.csv" }]);
     world.publish(json!({ "slug": "a", "path": "out/a.html", "title": "Say \"yes\"", "description": "Q3", "assets": assets }));
     world.publish(json!({ "id": "a", "removeAssets": ["data.csv"] }));
     world.ok("artifact_delete", json!({ "id": "a" }));
-    let collapsed: Vec<_> = world.questions().iter().map(|question| question.replace('\n', " ")).collect();
+    let collapsed: Vec<_> =
+        world.questions().iter().map(|question| question.replace('\n', " ")).collect();
     insta::assert_snapshot!(collapsed.join("\n\n"));
 }
 
 #[test]
 fn without_a_yes_nothing_is_written() {
-    for (approver, code) in [(Approver::Refuses, "approval-refused"), (Approver::Absent, "approval-unavailable")] {
+    for (approver, code) in
+        [(Approver::Refuses, "approval-refused"), (Approver::Absent, "approval-unavailable")]
+    {
         let mut world = World::new();
         world.page("a");
         world.publish(json!({ "id": "a", "content": "Second" }));
@@ -26,10 +32,28 @@ fn without_a_yes_nothing_is_written() {
         world.refused(code, "artifact_publish", json!({ "content": "New" }));
         world.refused(code, "artifact_publish", json!({ "id": "a", "content": "Changed" }));
         world.refused(code, "artifact_delete", json!({ "id": "a" }));
-        world.refused(code, "artifact_history", json!({ "id": "a", "action": "restore", "rev": 1 }));
-        world.refused(code, "artifact_repository", json!({ "action": "link", "repository": ARTIFACTS }));
-        world.refused(code, "artifact_repository", json!({ "action": "set_strategy", "strategy": "per-artifact" }));
-        assert!(!world.github.log().iter().any(|exchange| simulators::github::is_write(&exchange.request)));
+        world.refused(
+            code,
+            "artifact_history",
+            json!({ "id": "a", "action": "restore", "rev": 1 }),
+        );
+        world.refused(
+            code,
+            "artifact_repository",
+            json!({ "action": "link", "repository": ARTIFACTS }),
+        );
+        world.refused(
+            code,
+            "artifact_repository",
+            json!({ "action": "set_strategy", "strategy": "per-artifact" }),
+        );
+        assert!(
+            !world
+                .github
+                .log()
+                .iter()
+                .any(|exchange| simulators::github::is_write(&exchange.request))
+        );
         assert!(!world.user.home().join("dsh-pages/settings.json").exists());
     }
 }
@@ -69,7 +93,10 @@ fn the_bytes_that_were_approved_are_the_bytes_that_ship() {
 
 #[test]
 fn the_revision_shown_is_the_one_replaced_or_the_call_stops() {
-    for (tool, arguments) in [("artifact_publish", json!({ "id": "a", "content": "Mine" })), ("artifact_delete", json!({ "id": "a" }))] {
+    for (tool, arguments) in [
+        ("artifact_publish", json!({ "id": "a", "content": "Mine" })),
+        ("artifact_delete", json!({ "id": "a" })),
+    ] {
         let mut world = World::new();
         world.page("a");
         let teammate = world.user.elsewhere();
@@ -87,12 +114,24 @@ fn the_revision_shown_is_the_one_replaced_or_the_call_stops() {
 fn subagents_and_presets_get_what_the_options_say_also_when_they_call_anyway() {
     let offered = |world: &World| {
         let tools = world.user.describe(Some(&world.user.caller)).tools.into_iter();
-        tools.filter(|tool| tool.row == ROW && tool.for_agents).map(|tool| tool.name).collect::<Vec<_>>()
+        tools
+            .filter(|tool| tool.row == ROW && tool.for_agents)
+            .map(|tool| tool.name)
+            .collect::<Vec<_>>()
     };
     let mut world = World::new();
     world.page("a");
     world.user.caller.subagent = true;
-    assert_eq!(offered(&world), ["artifact_list", "artifact_read", "artifact_status", "artifact_repository", "artifact_history"]);
+    assert_eq!(
+        offered(&world),
+        [
+            "artifact_list",
+            "artifact_read",
+            "artifact_status",
+            "artifact_repository",
+            "artifact_history"
+        ]
+    );
     world.ok("artifact_repository", json!({ "action": "show" }));
     world.ok("artifact_history", json!({ "id": "a", "action": "list" }));
     for (tool, arguments) in [
@@ -114,6 +153,9 @@ fn subagents_and_presets_get_what_the_options_say_also_when_they_call_anyway() {
     world.refused("not-allowed", "setup", json!({}));
     world.user.caller.preset = Some("minimal".into());
     assert_eq!(offered(&world).len(), 0);
-    assert_has(&world.refused("not-allowed", "artifact_list", json!({})).message, "hideFromPresets");
+    assert_has(
+        &world.refused("not-allowed", "artifact_list", json!({})).message,
+        "hideFromPresets",
+    );
     assert_eq!(offered(&world.with("hideFromPresets", json!([]))).len(), 7);
 }

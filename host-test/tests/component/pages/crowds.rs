@@ -8,7 +8,11 @@ fn eight_writers_land_all_two_hundred_artifacts() {
             let user = world.user.sharing_home();
             scope.spawn(move || {
                 for number in 0..25 {
-                    ok(&user, "artifact_publish", json!({ "content": format!("# Page {writer} {number}") }));
+                    ok(
+                        &user,
+                        "artifact_publish",
+                        json!({ "content": format!("# Page {writer} {number}") }),
+                    );
                 }
             });
         }
@@ -21,6 +25,9 @@ fn eight_writers_land_all_two_hundred_artifacts() {
     assert_eq!(ids(world.manifest()).len(), 200);
     assert_eq!(ids(world.registry()), ids(world.manifest()));
     assert_eq!(world.repo().commits(BRANCH).len(), 201);
-    assert_has(&std::fs::read_to_string(world.user.home().join(ROW).join("index.html")).unwrap(), "(200)");
+    assert_has(
+        &std::fs::read_to_string(world.user.home().join(ROW).join("index.html")).unwrap(),
+        "(200)",
+    );
     git(&world.repo(), &["fsck", "--strict"]);
 }

@@ -11,17 +11,26 @@ fn with_team_repository() -> World {
 }
 
 fn source_of<'a>(shown: &'a Value, option: &str) -> &'a str {
-    text(&shown["options"].as_array().unwrap().iter().find(|row| row["option"] == option).unwrap()["source"])
+    text(
+        &shown["options"].as_array().unwrap().iter().find(|row| row["option"] == option).unwrap()["source"],
+    )
 }
 
 #[test]
 fn a_link_moves_new_artifacts_only_and_unlink_undoes_it() {
     let world = with_team_repository();
     world.page("before");
-    let linked = world.ok("artifact_repository", json!({ "action": "link", "repository": "https://github.com/acme/team.git" }));
-    assert_eq!((text(&linked["repository"]), text(&linked["repositorySource"])), ("acme/team", "linked"));
+    let linked = world.ok(
+        "artifact_repository",
+        json!({ "action": "link", "repository": "https://github.com/acme/team.git" }),
+    );
+    assert_eq!(
+        (text(&linked["repository"]), text(&linked["repositorySource"])),
+        ("acme/team", "linked")
+    );
     assert_has(world.questions().last().unwrap(), text(&linked["siteUrl"]));
-    let sources = ["repository", "owner", "branch", "siteDir"].map(|option| source_of(&linked, option));
+    let sources =
+        ["repository", "owner", "branch", "siteDir"].map(|option| source_of(&linked, option));
     assert_eq!(sources, ["chosen", "profile", "default", "Pages settings"]);
 
     assert_eq!(world.page("after")["repository"], "acme/team");
@@ -29,7 +38,10 @@ fn a_link_moves_new_artifacts_only_and_unlink_undoes_it() {
     assert_eq!(world.ok("artifact_list", json!({}))["total"], 2);
 
     let unlinked = world.ok("artifact_repository", json!({ "action": "unlink" }));
-    assert_eq!((text(&unlinked["repository"]), text(&unlinked["repositorySource"])), (ARTIFACTS, "config"));
+    assert_eq!(
+        (text(&unlinked["repository"]), text(&unlinked["repositorySource"])),
+        (ARTIFACTS, "config")
+    );
     world.refused("id-taken", "artifact_publish", json!({ "slug": "after", "content": "A" }));
 }
 
@@ -38,7 +50,10 @@ fn a_later_edit_of_the_profile_wins_over_a_choice() {
     let world = with_team_repository().with("repoStrategy", "per-artifact");
     world.ok("artifact_repository", json!({ "action": "link", "repository": "acme/team" }));
     let show = |world: &World| world.ok("artifact_repository", json!({ "action": "show" }));
-    assert_eq!((text(&show(&world)["strategy"]), text(&show(&world)["strategySource"])), ("shared", "user"));
+    assert_eq!(
+        (text(&show(&world)["strategy"]), text(&show(&world)["strategySource"])),
+        ("shared", "user")
+    );
 
     let without_profile = world.with("repoStrategy", Value::Null).with("owner", Value::Null);
     assert_eq!(show(&without_profile)["repository"], "acme/team");
@@ -60,7 +75,11 @@ fn only_a_repository_that_can_be_pushed_to_is_linked() {
         ("octocat/absent", "repository-not-found"),
         ("https://gitlab.example/a/b", "invalid-argument"),
     ] {
-        world.refused(code, "artifact_repository", json!({ "action": "link", "repository": repository }));
+        world.refused(
+            code,
+            "artifact_repository",
+            json!({ "action": "link", "repository": repository }),
+        );
     }
     assert_eq!(world.questions().len(), 0);
 }

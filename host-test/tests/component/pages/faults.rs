@@ -39,14 +39,20 @@ impl Case {
         }
         match operation {
             CreateOnNewBranch => world.repo().set_branch(BRANCH, None),
-            CreateWithAuthor => world = world.with("commitAuthor", json!({ "name": "Bot", "email": "bot@example.com" })),
+            CreateWithAuthor => {
+                world =
+                    world.with("commitAuthor", json!({ "name": "Bot", "email": "bot@example.com" }))
+            }
             CreateOwnRepository => world = world.with("repoStrategy", "per-artifact"),
             _ => {}
         }
         let (tool, arguments) = match operation {
             CreatePrivate => ("artifact_publish", json!({ "path": "a.md", "private": true })),
             // Applied twice, this edit would show.
-            Edit => ("artifact_publish", json!({ "id": "a", "edits": [{ "old": "two", "new": "two more" }], "baseRev": 2 })),
+            Edit => (
+                "artifact_publish",
+                json!({ "id": "a", "edits": [{ "old": "two", "new": "two more" }], "baseRev": 2 }),
+            ),
             Retitle => ("artifact_publish", json!({ "id": "a", "title": "B" })),
             Restore => ("artifact_history", json!({ "id": "a", "action": "restore", "rev": 1 })),
             Delete => ("artifact_delete", json!({ "id": "a" })),
@@ -95,7 +101,10 @@ fn passing_faults(world: &World, seed: u64) -> Vec<(&'static str, Fault)> {
         ("dropped", Fault::new(Effect::Drop)),
         ("reply lost", Fault::new(Effect::LoseReply)),
         ("reply lost, rival next", Fault::new(Effect::LoseReply).after(rival())),
-        ("reply lost, stale reads", Fault::new(Effect::LoseReply).after(move || shared.stale_reads(2))),
+        (
+            "reply lost, stale reads",
+            Fault::new(Effect::LoseReply).after(move || shared.stale_reads(2)),
+        ),
         ("rival first", Fault::new(Effect::Pass).before(rival())),
         ("5xx before", Fault::new(Effect::error(random.choice([500, 502, 503]).unwrap()))),
         ("5xx after", Fault::new(Effect::error_after(random.choice([500, 502, 504]).unwrap()))),
@@ -144,7 +153,11 @@ fn tells_the_truth_in_an_outage_and_repeats_without_a_duplicate(operation: Opera
             }
             case.world.github.clear_faults();
             if let Err(failure) = case.call() {
-                assert_eq!((operation, failure.code.as_str()), (Operation::Delete, "deleted"), "{context}: {failure}");
+                assert_eq!(
+                    (operation, failure.code.as_str()),
+                    (Operation::Delete, "deleted"),
+                    "{context}: {failure}"
+                );
             }
             case.assert_done(&context);
         }
@@ -159,7 +172,11 @@ fn survives_a_kill_at_any_point(operation: Operation) {
             return;
         }
         if let Err(failure) = case.call() {
-            assert_eq!((operation, failure.code.as_str()), (Operation::Delete, "deleted"), "kill {nth}: {failure}");
+            assert_eq!(
+                (operation, failure.code.as_str()),
+                (Operation::Delete, "deleted"),
+                "kill {nth}: {failure}"
+            );
         }
         case.assert_done(&format!("killed at host call {nth}"));
     }
@@ -201,9 +218,14 @@ under_faults! {
 #[test]
 fn every_form_of_rate_limit_is_waited_out_on_reads_and_writes() {
     for limit in RateLimit::all(20) {
-        for (operation, writing) in [(Operation::Create, false), (Operation::Create, true), (Operation::CreateWithAuthor, true)] {
+        for (operation, writing) in [
+            (Operation::Create, false),
+            (Operation::Create, true),
+            (Operation::CreateWithAuthor, true),
+        ] {
             let case = Case::new(operation);
-            let fault = Fault::new(limit.effect()).when(move |request| is_write(request) == writing);
+            let fault =
+                Fault::new(limit.effect()).when(move |request| is_write(request) == writing);
             case.world.github.inject(fault);
             case.call().unwrap();
             case.assert_done(&format!("{limit:?}"));
@@ -215,8 +237,13 @@ fn every_form_of_rate_limit_is_waited_out_on_reads_and_writes() {
 #[test]
 fn a_long_rate_limit_is_reported_and_not_waited_for() {
     let world = World::new();
-    world.github.inject(Fault::new(RateLimit::Primary { status: 403, reset_in: 3000 }.effect()).when(is_write));
-    assert_has(&world.refused("rate-limited", "artifact_publish", json!({ "content": "A" })).message, "not applied");
+    world.github.inject(
+        Fault::new(RateLimit::Primary { status: 403, reset_in: 3000 }.effect()).when(is_write),
+    );
+    assert_has(
+        &world.refused("rate-limited", "artifact_publish", json!({ "content": "A" })).message,
+        "not applied",
+    );
     assert_eq!(world.user.record().sleeps.len(), 0);
 }
 
@@ -227,12 +254,25 @@ fn both_shapes_of_a_lost_race_are_rebuilt_on_the_rivals_commit() {
             let case = Case::new(operation);
             case.world.github.configure(|settings| settings.lost_race = shape);
             let rival = case.world.repo().rival(BRANCH);
-            case.world.github.inject(Fault::new(Effect::Pass).when(moves_branch).times(3).before(rival));
+            case.world
+                .github
+                .inject(Fault::new(Effect::Pass).when(moves_branch).times(3).before(rival));
             case.call().unwrap();
             let log = case.world.github.log();
-            assert!(log.iter().filter(|exchange| exchange.request.path.ends_with("/git/blobs")).count() <= 1);
+            assert!(
+                log.iter().filter(|exchange| exchange.request.path.ends_with("/git/blobs")).count()
+                    <= 1
+            );
             case.assert_done(&format!("{shape:?}"));
-            assert_eq!(case.world.repo().files(BRANCH).iter().filter(|path| path.starts_with("rival")).count(), 3);
+            assert_eq!(
+                case.world
+                    .repo()
+                    .files(BRANCH)
+                    .iter()
+                    .filter(|path| path.starts_with("rival"))
+                    .count(),
+                3
+            );
         }
     }
 }
@@ -241,9 +281,11 @@ fn both_shapes_of_a_lost_race_are_rebuilt_on_the_rivals_commit() {
 fn a_lost_reply_is_recognised_though_a_teammate_updates_the_same_page_next() {
     let case = Case::new(Operation::Edit);
     let teammate = case.world.user.elsewhere();
-    let ours = Fault::new(Effect::Pass).when(|request| request.text().contains("history")).before(move || {
-        ok(&teammate, "artifact_publish", json!({ "id": "a", "content": "<p>theirs" }));
-    });
+    let ours = Fault::new(Effect::Pass).when(|request| request.text().contains("history")).before(
+        move || {
+            ok(&teammate, "artifact_publish", json!({ "id": "a", "content": "<p>theirs" }));
+        },
+    );
     case.world.github.inject(Fault::new(Effect::LoseReply).when(moves_branch));
     case.world.github.inject(ours);
     let published = case.call().unwrap();
@@ -266,7 +308,7 @@ fn a_stale_read_right_after_a_publish_is_not_believed() {
 #[test]
 fn an_endless_reply_and_a_stall_end_in_an_error_and_the_next_call_works() {
     let mut world = World::new();
-    world.user.limits.stall = Some(Duration::from_millis(1500));
+    world.user.limits.stall = Duration::from_millis(1500);
     for (effect, code) in [(Effect::Endless, "reply-too-large"), (Effect::Stall, "network")] {
         world.github.inject(Fault::new(effect).path("/graphql").always());
         world.refused(code, "artifact_publish", json!({ "content": "A" }));

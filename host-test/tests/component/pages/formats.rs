@@ -28,18 +28,31 @@ const OLD_MANIFEST: &str = r#"{
 fn with_old_artifact() -> World {
     let world = World::new();
     let html = "<html><head>\n<meta name=\"robots\" content=\"noindex, nofollow\" data-dsh-artifacts></head>Old</html>";
-    world.repo().commit(BRANCH, "Update artifact 9 to rev 2: 潮汐", &[(MANIFEST, OLD_MANIFEST), ("9/index.html", html)]);
+    world.repo().commit(
+        BRANCH,
+        "Update artifact 9 to rev 2: 潮汐",
+        &[(MANIFEST, OLD_MANIFEST), ("9/index.html", html)],
+    );
     world
 }
 
 #[test]
 fn an_old_artifact_opens_and_its_record_is_written_back_byte_for_byte() {
     let world = with_old_artifact();
-    assert_eq!(world.ok("artifact_read", json!({ "id": "9" }))["content"], "<html><head></head>Old</html>");
-    assert_eq!(world.publish(json!({ "id": "9", "description": "High and low water" }))["unchanged"], true);
+    assert_eq!(
+        world.ok("artifact_read", json!({ "id": "9" }))["content"],
+        "<html><head></head>Old</html>"
+    );
+    assert_eq!(
+        world.publish(json!({ "id": "9", "description": "High and low water" }))["unchanged"],
+        true
+    );
     world.page("zebra");
     world.ok("artifact_delete", json!({ "id": "zebra" }));
-    assert_eq!(world.stored(MANIFEST), OLD_MANIFEST.replace("\"old-draft\"", "\"old-draft\",\n    \"zebra\""));
+    assert_eq!(
+        world.stored(MANIFEST),
+        OLD_MANIFEST.replace("\"old-draft\"", "\"old-draft\",\n    \"zebra\"")
+    );
 }
 
 #[test]
@@ -52,12 +65,16 @@ fn records_are_in_javascripts_key_order_and_commits_have_the_known_subjects() {
     assert!(manifest["artifacts"].as_object().unwrap().keys().eq(["9", "10", "01", "b"]));
     let keys = ["id", "title", "kind", "createdAt", "updatedAt", "rev", "files", "description"];
     assert!(manifest["artifacts"]["b"].as_object().unwrap().keys().eq(keys));
-    assert_eq!(text(&manifest["artifacts"]["b"]["createdAt"]).len(), "2026-03-04T09:15:00.000Z".len());
+    assert_eq!(
+        text(&manifest["artifacts"]["b"]["createdAt"]).len(),
+        "2026-03-04T09:15:00.000Z".len()
+    );
 
     world.publish(json!({ "id": "b", "title": format!("Long   {}", "x".repeat(80)) }));
     world.ok("artifact_delete", json!({ "id": "10" }));
     let commits = world.repo().commits(BRANCH);
-    let subjects: Vec<_> = commits[..3].iter().map(|commit| commit.message.lines().next().unwrap()).collect();
+    let subjects: Vec<_> =
+        commits[..3].iter().map(|commit| commit.message.lines().next().unwrap()).collect();
     let cut = format!("Update artifact b to rev 2: Long {}...", "x".repeat(64));
     assert_eq!(subjects, ["Delete artifact 10: Page 10", &cut, "Publish artifact 10: Page 10"]);
 }
@@ -73,7 +90,10 @@ fn unusual_names_are_published_but_kept_out_of_the_manifest() {
     world.repo().commit(BRANCH, "By hand", &[("a/.DS_Store", "x"), ("CNAME", "pages.example")]);
     let updated = world.publish(json!({ "id": "a", "title": "B" }));
     assert_eq!(updated["files"].as_array().unwrap().len(), 7);
-    assert_eq!(world.manifest()["artifacts"]["a"]["files"], json!(["index.html", "plain.png", "source.md"]));
+    assert_eq!(
+        world.manifest()["artifacts"]["a"]["files"],
+        json!(["index.html", "plain.png", "source.md"])
+    );
     world.ok("artifact_delete", json!({ "id": "a" }));
     assert_eq!(world.repo().files(BRANCH), [MANIFEST, ".nojekyll", "CNAME"]);
 }
@@ -118,14 +138,24 @@ fn an_old_registry_is_followed_and_kept_whole() {
         "status": "published", "starred": true,
     });
     let settings = json!({ "link": { "owner": USER, "repo": "team-pages", "linkedAt": "2026-03-01T08:00:00.000Z" }, "theme": "dark" });
-    let registry = json!({ "version": 1, "settings": settings, "artifacts": { "9": entry, "odd": 7 } });
+    let registry =
+        json!({ "version": 1, "settings": settings, "artifacts": { "9": entry, "odd": 7 } });
     world.user.write(world.user.home().join(ROW).join("registry.json"), registry.to_string());
 
     assert_eq!(world.ok("artifact_read", json!({ "id": "9" }))["content"], "<p>Old");
     assert_eq!(world.page("new")["repository"], team.full_name());
     let kept = world.registry();
-    assert_eq!((&kept["settings"], &kept["artifacts"]["9"], &kept["artifacts"]["odd"]), (&settings, &entry, &json!(7)));
-    assert!(kept["artifacts"]["new"]["location"].as_object().unwrap().keys().eq(entry["location"].as_object().unwrap().keys()));
+    assert_eq!(
+        (&kept["settings"], &kept["artifacts"]["9"], &kept["artifacts"]["odd"]),
+        (&settings, &entry, &json!(7))
+    );
+    assert!(
+        kept["artifacts"]["new"]["location"]
+            .as_object()
+            .unwrap()
+            .keys()
+            .eq(entry["location"].as_object().unwrap().keys())
+    );
 
     world.ok("artifact_repository", json!({ "action": "unlink" }));
     assert_eq!(world.registry()["settings"], json!({ "theme": "dark" }));
@@ -138,7 +168,8 @@ fn a_damaged_registry_is_set_aside_and_a_newer_one_left_alone() {
     world.user.write(folder.join("registry.json"), "{ broken");
     world.page("a");
     let aside = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
-    let aside: Vec<_> = aside.filter(|path| path.to_string_lossy().contains("registry.json.unreadable-")).collect();
+    let aside: Vec<_> =
+        aside.filter(|path| path.to_string_lossy().contains("registry.json.unreadable-")).collect();
     assert_eq!(fs::read_to_string(&aside[0]).unwrap(), "{ broken");
 
     world.user.write(folder.join("registry.json"), r#"{ "version": 2 }"#);
@@ -150,7 +181,8 @@ fn the_index_page_shows_titles_as_text() {
     let folder = tempfile::tempdir().unwrap();
     let world = World::new().with("registryDir", folder.path().to_str());
     let published = world.publish(json!({ "content": "A", "title": "<script>alert(1)</script>" }));
-    let index = fs::read_to_string(text(&world.ok("artifact_list", json!({}))["indexFile"])).unwrap();
+    let index =
+        fs::read_to_string(text(&world.ok("artifact_list", json!({}))["indexFile"])).unwrap();
     assert!(folder.path().join("registry.json").exists());
     assert_has(&index, &format!(r#"<a href="{}">&lt;script&gt;"#, text(&published["url"])));
 }

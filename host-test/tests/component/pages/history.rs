@@ -7,7 +7,12 @@ fn history(world: &World, action: &str, mut more: Value) -> Value {
 }
 
 fn revs(listed: &Value) -> Vec<u64> {
-    listed["revisions"].as_array().unwrap().iter().map(|revision| revision["rev"].as_u64().unwrap()).collect()
+    listed["revisions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|revision| revision["rev"].as_u64().unwrap())
+        .collect()
 }
 
 /// Rev 1 has `old.png` and `both.png`; rev 2 has `new.png` and another `both.png`.
@@ -16,12 +21,16 @@ fn with_two_revisions() -> World {
     for (seed, name) in ["old.png", "both.png", "new.png"].into_iter().enumerate() {
         world.user.write(name, binary(seed as u64, 100));
     }
-    world.publish(json!({ "slug": "a", "content": "# One\n\nSame.\n\n![](old.png) ![](both.png)\n" }));
+    world.publish(
+        json!({ "slug": "a", "content": "# One\n\nSame.\n\n![](old.png) ![](both.png)\n" }),
+    );
     world.page("ab");
     world.user.write("both.png", binary(9, 100));
     let assets = json!([{ "path": "both.png" }]);
     let content = "# Two\n\nSame.\n\n![](new.png) ![](both.png)\n";
-    world.publish(json!({ "id": "a", "content": content, "assets": assets, "removeAssets": ["old.png"] }));
+    world.publish(
+        json!({ "id": "a", "content": content, "assets": assets, "removeAssets": ["old.png"] }),
+    );
     world
 }
 
@@ -57,13 +66,20 @@ fn a_restore_is_one_commit_that_brings_back_the_assets_too() {
     let teammate = world.user.elsewhere();
     let restore = json!({ "id": "a", "action": "restore", "rev": 1 });
     let (restored, log) = world.github.record(|| ok(&teammate, "artifact_history", restore));
-    assert_eq!((&restored["rev"], &restored["restored"]["title"], log.waves()), (&json!(3), &json!("One"), 4));
+    assert_eq!(
+        (&restored["rev"], &restored["restored"]["title"], log.waves()),
+        (&json!(3), &json!("One"), 4)
+    );
     assert_eq!(world.repo().commits(BRANCH).len(), commits.len() + 1);
     let folder = |commit: &str| git(&world.repo(), &["rev-parse", &format!("{commit}:a")]);
     assert_eq!(folder(BRANCH), folder(&commits[2].oid));
 
     world.ok("artifact_delete", json!({ "id": "a" }));
-    world.refused("deleted", "artifact_history", json!({ "id": "a", "action": "restore", "rev": 1 }));
+    world.refused(
+        "deleted",
+        "artifact_history",
+        json!({ "id": "a", "action": "restore", "rev": 1 }),
+    );
 }
 
 #[test]
@@ -74,7 +90,11 @@ fn revisions_by_anyone_are_listed_in_pages() {
     for rev in 2..=130 {
         manifest["artifacts"]["a"]["rev"] = json!(rev);
         let files = [(MANIFEST, manifest.to_string()), ("a/index.html", format!("<p>rev {rev}"))];
-        world.repo().commit(BRANCH, &format!("Update artifact a to rev {rev}: By the old plugin"), &files);
+        world.repo().commit(
+            BRANCH,
+            &format!("Update artifact a to rev {rev}: By the old plugin"),
+            &files,
+        );
     }
     world.repo().commit(BRANCH, "A fix by hand", &[("a/notes.txt", "x")]);
     world.publish(json!({ "id": "a", "title": "Only the title" }));

@@ -15,7 +15,10 @@ fn the_list_is_newest_first_with_search_and_paging() {
     assert_eq!(ids(&list(json!({}))), ["three", "one"]);
     assert_eq!(ids(&list(json!({ "query": " PAGE ON " }))), ["one"]);
     let page = list(json!({ "includeDeleted": true, "limit": 2 }));
-    assert_eq!((ids(&page), &page["total"], &page["nextOffset"]), (vec!["two", "three"], &json!(3), &json!(2)));
+    assert_eq!(
+        (ids(&page), &page["total"], &page["nextOffset"]),
+        (vec!["two", "three"], &json!(3), &json!(2))
+    );
     assert_eq!(ids(&list(json!({ "includeDeleted": true, "offset": 2 }))), ["one"]);
     world.refused("invalid-argument", "artifact_list", json!({ "limit": 201 }));
 }
@@ -32,7 +35,11 @@ fn the_list_follows_what_other_machines_do_in_any_repository() {
         let added = ok(&teammate, "artifact_publish", json!({ "slug": "added", "content": "New" }));
 
         let listed = world.ok("artifact_list", json!({}));
-        assert_eq!((ids(&listed), &listed["notes"]), (vec!["added", "edited"], &json!([])), "{strategy}");
+        assert_eq!(
+            (ids(&listed), &listed["notes"]),
+            (vec!["added", "edited"], &json!([])),
+            "{strategy}"
+        );
         assert_eq!(listed["artifacts"][0]["url"], added["url"]);
         assert_eq!(listed["artifacts"][1]["title"], "Edited there");
         assert_eq!(world.registry()["artifacts"]["deleted"]["status"], "deleted");

@@ -132,7 +132,9 @@ pub fn assert_has(haystack: &(impl ToString + ?Sized), needle: &str) {
 pub fn visit(url: &str) -> Result<Vec<u8>, u16> {
     assert!(url.starts_with("http://127.0.0.1:"), "{url} is not the simulator's");
     match ureq::get(url).call() {
-        Ok(mut response) => Ok(response.body_mut().with_config().limit(u64::MAX).read_to_vec().unwrap()),
+        Ok(mut response) => {
+            Ok(response.body_mut().with_config().limit(u64::MAX).read_to_vec().unwrap())
+        }
         Err(ureq::Error::StatusCode(status)) => Err(status),
         Err(error) => panic!("{url}: {error}"),
     }
@@ -146,7 +148,8 @@ pub fn visit_text(url: &Value) -> String {
 /// Runs stock git in the bare repository.
 #[track_caller]
 pub fn git(repo: &Repo, arguments: &[&str]) -> Vec<u8> {
-    let output = Command::new("git").arg("--git-dir").arg(repo.path()).args(arguments).output().unwrap();
+    let output =
+        Command::new("git").arg("--git-dir").arg(repo.path()).args(arguments).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     output.stdout
 }

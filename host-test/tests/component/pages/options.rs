@@ -49,8 +49,13 @@ fn a_row_with_every_option_set_works() {
         "blockSecrets": false, "maxPublishBytes": 2048, "commitAuthor": {}, "promptGuidance": false, "bundledSkill": false,
     });
     assert_eq!(world.page("a")["url"], "https://pages.example/team/p/a/");
-    assert_eq!(repo.files("site/live"), [MANIFEST, "docs/.nojekyll", "docs/p/a/index.html", "docs/p/a/source.md"]);
-    assert!(!repo.read_text("site/live", "docs/p/a/index.html").unwrap().contains("data-dsh-artifacts"));
+    assert_eq!(
+        repo.files("site/live"),
+        [MANIFEST, "docs/.nojekyll", "docs/p/a/index.html", "docs/p/a/source.md"]
+    );
+    assert!(
+        !repo.read_text("site/live", "docs/p/a/index.html").unwrap().contains("data-dsh-artifacts")
+    );
     let catalog = world.user.describe(None);
     assert!(catalog.prompt_sections.iter().all(|section| section.row != ROW));
     assert!(catalog.skills.iter().all(|skill| skill.row != ROW));
@@ -61,7 +66,11 @@ fn a_token_from_a_projects_env_file_needs_an_owner() {
     let mut world = World::new();
     world.user.set_secret("GH_PAGES_TOKEN", world.github.token(), Source::ProjectEnv);
     world.page("a");
-    world.with("owner", Value::Null).refused("owner-required", "artifact_publish", json!({ "content": "B" }));
+    world.with("owner", Value::Null).refused(
+        "owner-required",
+        "artifact_publish",
+        json!({ "content": "B" }),
+    );
 }
 
 #[test]
@@ -81,9 +90,15 @@ fn a_missing_bad_or_weak_token_is_explained() {
     let publish = json!({ "content": "A" });
     let weak = world.github.add_token(USER, Grant { contents: Access::Read, ..Grant::default() });
     world.user.set_secret("GH_PAGES_TOKEN", &weak, Source::Env);
-    assert_has(&world.refused("permission-denied", "artifact_publish", publish.clone()).hint, "Contents");
+    assert_has(
+        &world.refused("permission-denied", "artifact_publish", publish.clone()).hint,
+        "Contents",
+    );
     world.github.revoke_token(&weak);
     world.refused("bad-token", "artifact_publish", publish.clone());
     world.user.remove_secret("GH_PAGES_TOKEN");
-    assert_has(&world.refused("no-token", "artifact_publish", publish).hint, "personal-access-tokens");
+    assert_has(
+        &world.refused("no-token", "artifact_publish", publish).hint,
+        "personal-access-tokens",
+    );
 }

@@ -10,14 +10,25 @@ fn an_artifact_gets_a_repository_with_a_site_a_topic_and_a_homepage() {
     for (owner, auto_enable, lag) in [(USER, false, 0), ("acme", true, 0), (USER, false, 3)] {
         let world = per_artifact().with("owner", owner);
         world.github.add_org("acme", &[(USER, Role::Admin)]);
-        world.github.configure(|settings| (settings.auto_enable_pages, settings.new_repository_lag) = (auto_enable, lag));
+        world.github.configure(|settings| {
+            (settings.auto_enable_pages, settings.new_repository_lag) = (auto_enable, lag)
+        });
         let published = world.page("tides");
         let repo = world.github.repo(&format!("{owner}/artifact-tides"));
-        assert_eq!((&published["newRepository"], text(&published["url"])), (&json!(true), &*repo.site_url()));
+        assert_eq!(
+            (&published["newRepository"], text(&published["url"])),
+            (&json!(true), &*repo.site_url())
+        );
         assert_has(&visit_text(&published["url"]), "First words.");
         assert_eq!(repo.files(BRANCH), [MANIFEST, ".nojekyll", "index.html", "source.md"]);
-        assert_eq!((repo.settings().topics, repo.settings().homepage), (vec!["dsh-artifact".into()], Some(repo.site_url())));
-        assert_has(&world.questions()[0], &format!("Creates the public repository {owner}/artifact-tides"));
+        assert_eq!(
+            (repo.settings().topics, repo.settings().homepage),
+            (vec!["dsh-artifact".into()], Some(repo.site_url()))
+        );
+        assert_has(
+            &world.questions()[0],
+            &format!("Creates the public repository {owner}/artifact-tides"),
+        );
     }
 }
 
@@ -29,11 +40,19 @@ fn files_that_people_put_beside_the_page_are_never_touched() {
     world.user.write("site/CNAME", "wrong.example");
     assert_has(&world.publish(json!({ "slug": "a", "path": "site" }))["warnings"], "CNAME");
     let repo = world.github.repo("octocat/artifact-a");
-    repo.commit(BRANCH, "By hand", &[("CNAME", "pages.example"), ("LICENSE", "Mine"), (".github/a.yml", "a: 1")]);
+    repo.commit(
+        BRANCH,
+        "By hand",
+        &[("CNAME", "pages.example"), ("LICENSE", "Mine"), (".github/a.yml", "a: 1")],
+    );
     world.user.write("site/more.css", "p {}");
     world.publish(json!({ "id": "a", "path": "site" }));
     world.user.write("LICENSE", "Theirs");
-    world.refused("invalid-argument", "artifact_publish", json!({ "id": "a", "assets": [{ "path": "LICENSE" }] }));
+    world.refused(
+        "invalid-argument",
+        "artifact_publish",
+        json!({ "id": "a", "assets": [{ "path": "LICENSE" }] }),
+    );
     assert_has(&world.ok("artifact_delete", json!({ "id": "a" }))["notes"], "remains");
     assert_eq!(repo.files(BRANCH), [MANIFEST, ".github/a.yml", ".nojekyll", "CNAME", "LICENSE"]);
     assert_eq!(repo.read_text(BRANCH, "CNAME").unwrap(), "pages.example");

@@ -5,7 +5,10 @@ use std::os::unix::fs::PermissionsExt;
 const MARKER: &str = "zqmarker";
 
 fn publish_private(world: &World) -> Value {
-    world.user.write("zqmarker-file.md", "# Zqmarker title\n\nThe zqmarker body.\n\n![](zqmarker-image.png)\n");
+    world.user.write(
+        "zqmarker-file.md",
+        "# Zqmarker title\n\nThe zqmarker body.\n\n![](zqmarker-image.png)\n",
+    );
     world.user.write("zqmarker-image.png", [binary(1, 40), b"zqmarker pixels".to_vec()].concat());
     world.publish(json!({ "path": "zqmarker-file.md", "description": "A zqmarker description", "private": true }))
 }
@@ -19,15 +22,23 @@ fn reveals(bytes: &[u8], needle: &str) -> bool {
     let text = String::from_utf8_lossy(bytes);
     let runs = text.split(|c: char| !c.is_ascii_alphanumeric() && !"+/=".contains(c));
     text.to_lowercase().contains(&needle.to_lowercase())
-        || runs.filter(|run| run.len() > 16).filter_map(|run| BASE64_STANDARD.decode(run).ok()).any(|inner| reveals(&inner, needle))
+        || runs
+            .filter(|run| run.len() > 16)
+            .filter_map(|run| BASE64_STANDARD.decode(run).ok())
+            .any(|inner| reveals(&inner, needle))
 }
 
 fn github_knows(world: &World, needle: &str) -> bool {
     let log = world.github.log();
-    let requests = log.iter().flat_map(|exchange| [exchange.request.body.to_vec(), format!("{:?}", exchange.request).into_bytes()]);
+    let requests = log.iter().flat_map(|exchange| {
+        [exchange.request.body.to_vec(), format!("{:?}", exchange.request).into_bytes()]
+    });
     let repos = world.github.repos().into_iter();
     let stored = repos.flat_map(|repo| {
-        [git(&repo, &["cat-file", "--batch-all-objects", "--batch"]), format!("{} {:?}", repo.full_name(), repo.settings()).into_bytes()]
+        [
+            git(&repo, &["cat-file", "--batch-all-objects", "--batch"]),
+            format!("{} {:?}", repo.full_name(), repo.settings()).into_bytes(),
+        ]
     });
     requests.chain(stored).any(|bytes| reveals(&bytes, needle))
 }
@@ -40,7 +51,11 @@ fn nothing_readable_reaches_github() {
         let id = &published["id"];
         assert!(world.questions()[0].starts_with("Publish private link "));
         world.publish(json!({ "id": published["url"], "edits": [{ "old": "body", "new": "zqmarker edit" }], "title": "Zqmarker again" }));
-        ok(&world.user.elsewhere(), "artifact_read", json!({ "id": published["url"], "file": "source.md" }));
+        ok(
+            &world.user.elsewhere(),
+            "artifact_read",
+            json!({ "id": published["url"], "file": "source.md" }),
+        );
         world.ok("artifact_history", json!({ "id": id, "action": "restore", "rev": 1 }));
         world.ok("artifact_status", json!({ "id": id }));
         world.ok("artifact_list", json!({}));
@@ -59,11 +74,18 @@ fn a_private_page_is_updated_read_and_listed_like_any_other_and_stays_private() 
     let world = World::new();
     let published = publish_private(&world);
     let id = text(&published["id"]);
-    let updated = world.publish(json!({ "id": id, "content": "# Second\n\n![](zqmarker-image.png)" }));
-    assert_eq!((&updated["url"], &updated["private"], &updated["warnings"]), (&published["url"], &json!(true), &json!([])));
+    let updated =
+        world.publish(json!({ "id": id, "content": "# Second\n\n![](zqmarker-image.png)" }));
+    assert_eq!(
+        (&updated["url"], &updated["private"], &updated["warnings"]),
+        (&published["url"], &json!(true), &json!([]))
+    );
     assert_has(&world.ok("artifact_read", json!({ "id": id }))["content"], "# Second");
     let row = &world.ok("artifact_list", json!({}))["artifacts"][0];
-    assert_eq!((&row["title"], &row["url"], &row["kind"]), (&json!("Second"), &published["url"], &json!("markdown")));
+    assert_eq!(
+        (&row["title"], &row["url"], &row["kind"]),
+        (&json!("Second"), &published["url"], &json!("markdown"))
+    );
     world.refused("invalid-argument", "artifact_publish", json!({ "id": id, "private": false }));
     let keys = world.user.home().join(format!("dsh-pages/keys/{id}.json"));
     assert_eq!(keys.metadata().unwrap().permissions().mode() & 0o777, 0o600);
@@ -80,7 +102,10 @@ fn on_another_machine_the_whole_link_is_enough() {
         let wrong = text(&published["url"]).replace(key_of(&published), &"A".repeat(43));
         world.refused("key-needed", "artifact_publish", update(&json!(wrong)));
         assert_eq!(world.publish(update(&published["url"]))["url"], published["url"]);
-        assert_has(&world.ok("artifact_read", json!({ "id": published["id"] }))["content"], "zqmarker text");
+        assert_has(
+            &world.ok("artifact_read", json!({ "id": published["id"] }))["content"],
+            "zqmarker text",
+        );
     }
 }
 
@@ -92,7 +117,10 @@ fn rotating_the_key_gives_a_new_link_and_keeps_the_history_open_here() {
     assert_ne!(key_of(&rotated), key_of(&published));
     assert_has(&rotated["warnings"], "still opens earlier revisions");
     assert_eq!(world.ok("artifact_list", json!({}))["artifacts"][0]["url"], rotated["url"]);
-    assert_has(&world.ok("artifact_read", json!({ "id": published["id"], "rev": 1 }))["content"], "body");
+    assert_has(
+        &world.ok("artifact_read", json!({ "id": published["id"], "rev": 1 }))["content"],
+        "body",
+    );
     let stranger = World { user: world.user.elsewhere(), ..world };
     stranger.refused("key-needed", "artifact_read", json!({ "id": published["url"] }));
 }
@@ -104,9 +132,13 @@ fn a_public_page_can_become_private_and_a_restore_does_not_undo_that() {
     let private = world.publish(json!({ "id": "a", "private": true, "content": "# Zqmarker" }));
     assert_has(&private["warnings"], "stay public");
     assert_has(world.questions().last().unwrap(), "stay public");
-    let restored = world.ok("artifact_history", json!({ "id": "a", "action": "restore", "rev": 1 }));
+    let restored =
+        world.ok("artifact_history", json!({ "id": "a", "action": "restore", "rev": 1 }));
     assert_eq!(restored["url"], private["url"]);
-    assert_eq!(world.manifest()["artifacts"]["a"]["files"], json!(["dsh-sealed-1.txt", "index.html"]));
+    assert_eq!(
+        world.manifest()["artifacts"]["a"]["files"],
+        json!(["dsh-sealed-1.txt", "index.html"])
+    );
     assert!(!world.stored("a/index.html").contains("First words") && !github_knows(&world, MARKER));
 }
 
@@ -126,5 +158,9 @@ fn a_slug_and_a_site_of_several_pages_are_refused() {
     world.user.write("site/README.md", "[Next](next.md)");
     world.user.write("site/next.md", "# Next");
     world.refused("several-pages", "artifact_publish", json!({ "path": "site", "private": true }));
-    world.refused("invalid-argument", "artifact_publish", json!({ "content": "A", "slug": "a", "private": true }));
+    world.refused(
+        "invalid-argument",
+        "artifact_publish",
+        json!({ "content": "A", "slug": "a", "private": true }),
+    );
 }

@@ -4,14 +4,19 @@ use simulators::github::Protection;
 #[test]
 fn a_markdown_file_becomes_a_page_at_the_link() {
     let world = World::new();
-    world.user.write("notes/tides.md", "# Tide tables\n\nHigh water at **noon**.\n\n![Harbour](img/harbour.png)\n");
+    world.user.write(
+        "notes/tides.md",
+        "# Tide tables\n\nHigh water at **noon**.\n\n![Harbour](img/harbour.png)\n",
+    );
     world.user.write("notes/img/harbour.png", binary(1, 500));
     world.user.write("notes/img/unrelated.png", binary(2, 500));
     let published = world.publish(json!({ "path": "notes/tides.md" }));
 
     let id = text(&published["id"]);
     let suffix = id.strip_prefix("tide-tables-").unwrap();
-    assert!(suffix.len() == 6 && suffix.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'2'..=b'7')));
+    assert!(
+        suffix.len() == 6 && suffix.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'2'..=b'7'))
+    );
     let url = format!("{}{id}/", world.repo().site_url());
     assert_eq!(
         published,
@@ -42,7 +47,9 @@ fn html_ships_as_written_plus_the_marked_tags() {
 #[test]
 fn titles_in_any_script_give_readable_ids() {
     let world = World::new();
-    for (title, stem) in [("季度报告", "ji-du-bao-gao-"), ("Café Größe", "cafe-grosse-"), ("👩‍💻", "artifact-")] {
+    for (title, stem) in
+        [("季度报告", "ji-du-bao-gao-"), ("Café Größe", "cafe-grosse-"), ("👩‍💻", "artifact-")]
+    {
         let published = world.publish(json!({ "title": title, "content": "Words." }));
         assert!(text(&published["id"]).starts_with(stem), "{published}");
         assert_eq!(published["title"], title);
@@ -52,7 +59,9 @@ fn titles_in_any_script_give_readable_ids() {
 #[test]
 fn a_diagram_is_drawn_at_publish_time() {
     let world = World::new();
-    let published = world.publish(json!({ "content": "# Flow\n\n```mermaid\nflowchart LR\n  Ebb --> Flood\n```\n" }));
+    let published = world.publish(
+        json!({ "content": "# Flow\n\n```mermaid\nflowchart LR\n  Ebb --> Flood\n```\n" }),
+    );
     assert_eq!(published["warnings"], json!([]));
     let page = visit_text(&published["url"]);
     assert!(page.contains("<svg") && page.contains("Flood") && !page.contains("<script"));
@@ -93,10 +102,19 @@ fn bad_arguments_are_refused_before_any_request() {
         (json!({ "path": "a.txt" }), "Markdown or HTML"),
         (json!({ "path": "a.pdf", "kind": "html" }), "not a page"),
         (json!({ "content": "a", "assets": [{ "path": "a.txt", "name": "../b" }] }), "../b"),
-        (json!({ "content": "a", "assets": [{ "path": "a.txt", "name": "index.html" }] }), "index.html"),
-        (json!({ "content": "a", "assets": [{ "path": "a.txt" }, { "path": "a.txt" }] }), "Two assets"),
+        (
+            json!({ "content": "a", "assets": [{ "path": "a.txt", "name": "index.html" }] }),
+            "index.html",
+        ),
+        (
+            json!({ "content": "a", "assets": [{ "path": "a.txt" }, { "path": "a.txt" }] }),
+            "Two assets",
+        ),
     ] {
-        assert_has(&world.refused("invalid-argument", "artifact_publish", arguments).message, cause);
+        assert_has(
+            &world.refused("invalid-argument", "artifact_publish", arguments).message,
+            cause,
+        );
     }
     assert_eq!(world.github.log().len(), 0);
 }
@@ -110,7 +128,11 @@ fn an_id_is_never_used_twice() {
     world.repo().commit(BRANCH, "By hand", &[("theirs/page.html", "theirs")]);
     let elsewhere = World { user: world.user.elsewhere(), ..world };
     for slug in ["live", "gone", "theirs"] {
-        elsewhere.refused("id-taken", "artifact_publish", json!({ "slug": slug, "content": "New" }));
+        elsewhere.refused(
+            "id-taken",
+            "artifact_publish",
+            json!({ "slug": slug, "content": "New" }),
+        );
     }
     elsewhere.page("constructor");
 }
@@ -125,7 +147,10 @@ fn a_missing_branch_and_an_empty_repository_are_started() {
         }
         let published = world.page("first");
         assert_has(&visit_text(&published["url"]), "First words.");
-        assert_eq!(repo.files(BRANCH), [MANIFEST, ".nojekyll", "first/index.html", "first/source.md"]);
+        assert_eq!(
+            repo.files(BRANCH),
+            [MANIFEST, ".nojekyll", "first/index.html", "first/source.md"]
+        );
         assert_eq!(repo.commits(BRANCH).len(), 1);
         assert_has(&world.questions()[0], "Turns on GitHub Pages");
     }
@@ -133,18 +158,28 @@ fn a_missing_branch_and_an_empty_repository_are_started() {
 
 #[test]
 fn both_ways_of_committing_store_the_same_files() {
-    let trees = [Value::Null, json!({ "name": "Pages Bot", "email": "bot@example.com" })].map(|author| {
-        let world = World::new().with("baseUrl", "https://pages.example").with("commitAuthor", author);
-        world.user.write("a.md", "# A\n\n![](a.png) ![](b.png)\n");
-        world.user.write("a.png", binary(1, 900));
-        world.user.write("b.png", binary(2, 900));
-        world.user.write("empty.txt", "");
-        world.publish(json!({ "slug": "a", "path": "a.md", "assets": [{ "path": "empty.txt" }] }));
-        world.publish(json!({ "id": "a", "content": "# A\n\n![](a.png)\n", "removeAssets": ["b.png"] }));
-        git(&world.repo(), &["fsck", "--strict"]);
-        let commit = world.repo().commits(BRANCH).remove(0);
-        (git(&world.repo(), &["rev-parse", "gh-pages:a"]), commit.author_name, commit.committer_name)
-    });
+    let trees =
+        [Value::Null, json!({ "name": "Pages Bot", "email": "bot@example.com" })].map(|author| {
+            let world =
+                World::new().with("baseUrl", "https://pages.example").with("commitAuthor", author);
+            world.user.write("a.md", "# A\n\n![](a.png) ![](b.png)\n");
+            world.user.write("a.png", binary(1, 900));
+            world.user.write("b.png", binary(2, 900));
+            world.user.write("empty.txt", "");
+            world.publish(
+                json!({ "slug": "a", "path": "a.md", "assets": [{ "path": "empty.txt" }] }),
+            );
+            world.publish(
+                json!({ "id": "a", "content": "# A\n\n![](a.png)\n", "removeAssets": ["b.png"] }),
+            );
+            git(&world.repo(), &["fsck", "--strict"]);
+            let commit = world.repo().commits(BRANCH).remove(0);
+            (
+                git(&world.repo(), &["rev-parse", "gh-pages:a"]),
+                commit.author_name,
+                commit.committer_name,
+            )
+        });
     assert_eq!(trees[0].0, trees[1].0);
     assert_eq!((trees[1].1.as_str(), trees[1].2.as_str()), ("Pages Bot", "Pages Bot"));
 }
@@ -154,8 +189,11 @@ fn a_protected_branch_is_named_as_the_cause() {
     for protection in [Protection::Classic, Protection::Ruleset] {
         for author in [Value::Null, json!({ "name": "Bot", "email": "bot@example.com" })] {
             let world = World::new().with("commitAuthor", author);
-            world.repo().configure(|settings| settings.protection.insert(BRANCH.into(), protection));
-            let failure = world.refused("protected-branch", "artifact_publish", json!({ "content": "A" }));
+            world
+                .repo()
+                .configure(|settings| settings.protection.insert(BRANCH.into(), protection));
+            let failure =
+                world.refused("protected-branch", "artifact_publish", json!({ "content": "A" }));
             assert_has(&failure.message, "not applied");
         }
     }
@@ -182,7 +220,8 @@ fn a_folder_of_a_thousand_files_publishes_even_if_the_mutation_caps_them() {
 fn the_largest_document_publishes_within_400_mib_and_reads_back_whole() {
     let mut world = World::new();
     world.user.limits.memory_bytes = 400 << 20;
-    let section = "## Tides\n\nThe *water* rises, and 潮水 falls.\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n";
+    let section =
+        "## Tides\n\nThe *water* rises, and 潮水 falls.\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n";
     let source = section.repeat(10_000_000 / section.len()) + "The end.";
     world.user.write("big.md", &source);
     world.publish(json!({ "slug": "big", "path": "big.md" }));

@@ -40,7 +40,12 @@ fn the_life_of_a_page_with_ten_images() {
     assert_eq!((&same["rev"], &same["unchanged"]), (&json!(2), &json!(true)));
     assert_eq!((world.repo().head(BRANCH), world.questions().len()), (head, 0));
 
-    trips(&world, 2, "artifact_publish", json!({ "id": "a", "edits": [{ "old": "Second", "new": "Third" }] }));
+    trips(
+        &world,
+        2,
+        "artifact_publish",
+        json!({ "id": "a", "edits": [{ "old": "Second", "new": "Third" }] }),
+    );
     trips(&world, 1, "artifact_list", json!({}));
     trips(&world, 1, "artifact_read", json!({ "id": "a" }));
     trips(&world, 1, "artifact_status", json!({}));
@@ -106,7 +111,8 @@ fn a_manifest_too_large_for_graphql_is_not_taken_for_a_missing_one() {
 #[test]
 fn a_private_page_costs_the_same() {
     let world = World::new();
-    let (published, _) = trips(&world, 2, "artifact_publish", json!({ "content": "# A", "private": true }));
+    let (published, _) =
+        trips(&world, 2, "artifact_publish", json!({ "content": "# A", "private": true }));
     let id = &published["id"];
     trips(&world, 1, "artifact_read", json!({ "id": id }));
     trips(&world, 1, "artifact_publish", json!({ "id": id, "content": "# A" }));

@@ -13,7 +13,8 @@ fn a_finding_names_file_line_and_kind_but_never_the_value() {
     let mut world = World::new();
     world.user.approver = Approver::Refuses;
     world.user.write("notes/deploy.md", text(&with_password()["content"]));
-    let failure = world.refused("secret-found", "artifact_publish", json!({ "path": "notes/deploy.md" }));
+    let failure =
+        world.refused("secret-found", "artifact_publish", json!({ "path": "notes/deploy.md" }));
     assert_has(&failure.message, "notes/deploy.md, line 4");
     assert!(!format!("{failure} {:?}", world.questions()).contains(PASSWORD));
 }
@@ -22,7 +23,8 @@ fn a_finding_names_file_line_and_kind_but_never_the_value() {
 fn a_person_can_allow_one_finding_and_nobody_else_can() {
     let mut world = World::new();
     world.publish(with_password());
-    let asked: Vec<_> = world.user.take_record().questions.iter().map(|question| question.person_only).collect();
+    let asked: Vec<_> =
+        world.user.take_record().questions.iter().map(|question| question.person_only).collect();
     assert_eq!(asked, [true, false]);
 
     world.user.approver = Approver::InAdvance;
@@ -50,7 +52,10 @@ fn our_own_token_is_never_published_in_any_form_or_place() {
         let world = World::new().with("blockSecrets", block_secrets);
         let token = world.github.token();
         let hex: String = token.bytes().map(|byte| format!("{byte:02X}")).collect();
-        world.user.write("a.bin", [binary(1, 50), token.encode_utf16().flat_map(u16::to_le_bytes).collect()].concat());
+        world.user.write(
+            "a.bin",
+            [binary(1, 50), token.encode_utf16().flat_map(u16::to_le_bytes).collect()].concat(),
+        );
         world.user.write("a.txt", "Words");
         for arguments in [
             json!({ "content": token }),
@@ -69,7 +74,13 @@ fn our_own_token_is_never_published_in_any_form_or_place() {
         }
         assert_eq!(world.questions().len(), 0);
         let secret_part = &token[4..20];
-        assert!(!world.github.log().iter().any(|exchange| exchange.request.text().contains(secret_part)));
+        assert!(
+            !world
+                .github
+                .log()
+                .iter()
+                .any(|exchange| exchange.request.text().contains(secret_part))
+        );
     }
 }
 

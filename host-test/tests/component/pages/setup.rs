@@ -15,7 +15,10 @@ fn a_new_site_is_served_from_docs_and_setup_is_safe_to_repeat() {
         let world = at_a_terminal(GitHub::start());
         world.github.configure(|settings| settings.auto_enable_pages = auto_enable);
         let done = world.ok("setup", json!({ "author": "Pages Bot <bot@example.com>" }));
-        assert_eq!((world.questions().len(), text(&done["siteUrl"])), (3, &*world.repo().site_url()));
+        assert_eq!(
+            (world.questions().len(), text(&done["siteUrl"])),
+            (3, &*world.repo().site_url())
+        );
         assert_eq!(world.repo().site(), Some(Site::new(BRANCH, "/docs")));
         assert_eq!(world.repo().files(BRANCH), ["docs/.nojekyll"]);
         assert_eq!(world.repo().commits(BRANCH)[0].author_name, "Pages Bot");
@@ -30,7 +33,8 @@ fn a_new_site_is_served_from_docs_and_setup_is_safe_to_repeat() {
 #[test]
 fn the_login_of_gh_comes_before_the_publishing_token() {
     let mut world = at_a_terminal(GitHub::start());
-    let weak = world.github.add_token(USER, Grant { administration: Access::None, ..Grant::default() });
+    let weak =
+        world.github.add_token(USER, Grant { administration: Access::None, ..Grant::default() });
     world.user.set_secret("GH_PAGES_TOKEN", &weak, Source::Env);
     assert_has(&world.refused("permission-denied", "setup", json!({})).hint, "Administration");
     world.user.gh_login("github.com", world.github.token());
@@ -60,10 +64,11 @@ fn declining_stops_setup_except_for_a_switch_of_source() {
     let repo = world.github.create_repo(ARTIFACTS);
     repo.commit("main", "Start", &[("index.html", "Home")]);
     repo.set_site(Some(Site::new("main", "/")));
-    world.user.approver = Approver::scripted(|question| match question.text.starts_with("Switch") {
-        true => Answer::Refused,
-        false => Answer::Allowed,
-    });
+    world.user.approver =
+        Approver::scripted(|question| match question.text.starts_with("Switch") {
+            true => Answer::Refused,
+            false => Answer::Allowed,
+        });
     assert_has(&world.ok("setup", json!({}))["warnings"], "will not work");
     assert_eq!(repo.site(), Some(Site::new("main", "/")));
 }

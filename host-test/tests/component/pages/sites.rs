@@ -27,8 +27,16 @@ fn an_unset_site_dir_follows_the_pages_source() {
 #[test]
 fn a_link_that_pages_would_not_serve_is_refused() {
     let publish = json!({ "content": "A" });
-    served_from("/docs").with("siteDir", "").refused("pages-source-mismatch", "artifact_publish", publish.clone());
-    served_from("/").with("branch", "other").refused("pages-source-mismatch", "artifact_publish", publish);
+    served_from("/docs").with("siteDir", "").refused(
+        "pages-source-mismatch",
+        "artifact_publish",
+        publish.clone(),
+    );
+    served_from("/").with("branch", "other").refused(
+        "pages-source-mismatch",
+        "artifact_publish",
+        publish,
+    );
 }
 
 #[test]
@@ -38,7 +46,12 @@ fn a_private_repositorys_list_of_links_is_not_exposed() {
         world.github.set_plan(USER, Plan::Paid);
         world.repo().configure(|settings| settings.private = true);
         match path {
-            "/" => assert_has(&world.refused("manifest-exposed", "artifact_publish", json!({ "content": "A" })).hint, "--docs"),
+            "/" => assert_has(
+                &world
+                    .refused("manifest-exposed", "artifact_publish", json!({ "content": "A" }))
+                    .hint,
+                "--docs",
+            ),
             _ => assert_eq!(world.page("a")["warnings"], json!([])),
         }
     }
@@ -69,8 +82,15 @@ fn custom_domains_and_user_sites_give_their_own_addresses() {
     assert_eq!(world.page("a")["url"], "https://pages.example/a/");
 
     let world = without_pages_permission(world).with("repo", "octocat.github.io");
-    assert_eq!(world.publish(json!({ "id": "a", "content": "New" }))["url"], "https://pages.example/a/");
-    world.github.create_repo("octocat/octocat.github.io").commit(BRANCH, "Start", &[("index.html", "Home")]);
+    assert_eq!(
+        world.publish(json!({ "id": "a", "content": "New" }))["url"],
+        "https://pages.example/a/"
+    );
+    world.github.create_repo("octocat/octocat.github.io").commit(
+        BRANCH,
+        "Start",
+        &[("index.html", "Home")],
+    );
     assert_eq!(world.page("b")["url"], "https://octocat.github.io/b/");
 }
 
@@ -98,13 +118,18 @@ fn an_enterprise_server_works_and_its_address_is_never_guessed() {
     let world = World::on(github);
     assert_has(&visit_text(&world.page("a")["url"]), "First words.");
     let world = without_pages_permission(world);
-    assert_has(&world.refused("site-url-unknown", "artifact_publish", json!({ "content": "B" })).hint, "baseUrl");
+    assert_has(
+        &world.refused("site-url-unknown", "artifact_publish", json!({ "content": "B" })).hint,
+        "baseUrl",
+    );
 }
 
 #[test]
 fn the_other_reading_of_each_unsure_fact_works_too() {
     let mut world = World::new();
-    world.github.configure(|settings| (settings.missing_file_is_error, settings.no_build_is_404) = (false, false));
+    world.github.configure(|settings| {
+        (settings.missing_file_is_error, settings.no_build_is_404) = (false, false)
+    });
     let app = world.github.add_token(USER, Grant { app: true, ..Grant::default() });
     world.user.set_secret("GH_PAGES_TOKEN", &app, Source::Env);
     world.page("a");

@@ -7,7 +7,8 @@ use std::time::Duration;
 fn a_working_set_up_is_ready_and_its_page_live() {
     let world = World::new();
     let published = world.page("a");
-    let (commit, registry) = (&published["commit"], world.user.home().join(ROW).join("registry.json"));
+    let (commit, registry) =
+        (&published["commit"], world.user.home().join(ROW).join("registry.json"));
     assert_eq!(
         world.ok("artifact_status", json!({ "id": "a" })),
         json!({
@@ -29,11 +30,27 @@ fn each_fault_is_named_with_its_fix() {
         (|world| world.repo().delete(), false, "dsh-pages setup --owner octocat"),
         (|world| world.repo().configure(|settings| settings.archived = true), false, "Unarchive"),
         (|world| world.repo().set_site(None), false, "turn it on"),
-        (|world| world.repo().set_site(Some(Site::new("main", "/"))), false, "match the Pages source"),
-        (|world| drop(world.repo().commit(BRANCH, "Break", &[(MANIFEST, "{")])), false, "restore it"),
-        (|world| world.repo().set_site(Some(Site { workflow: true, ..Site::default() })), true, "workflow"),
         (
-            |world| world.repo().configure(|settings| settings.protection = [(BRANCH.into(), Protection::Classic)].into()),
+            |world| world.repo().set_site(Some(Site::new("main", "/"))),
+            false,
+            "match the Pages source",
+        ),
+        (
+            |world| drop(world.repo().commit(BRANCH, "Break", &[(MANIFEST, "{")])),
+            false,
+            "restore it",
+        ),
+        (
+            |world| world.repo().set_site(Some(Site { workflow: true, ..Site::default() })),
+            true,
+            "workflow",
+        ),
+        (
+            |world| {
+                world.repo().configure(|settings| {
+                    settings.protection = [(BRANCH.into(), Protection::Classic)].into()
+                })
+            },
             true,
             "lift the protection",
         ),
@@ -54,10 +71,15 @@ fn waiting_ends_when_the_newest_commit_is_deployed() {
     world.github.configure(|settings| settings.builds = Builds::Hold);
     world.page("a");
     let building = world.ok("artifact_status", json!({ "id": "a" }));
-    assert_eq!((&building["deployed"], &building["artifact"]["httpStatus"]), (&json!(false), &json!(404)));
+    assert_eq!(
+        (&building["deployed"], &building["artifact"]["httpStatus"]),
+        (&json!(false), &json!(404))
+    );
 
     let repo = world.repo();
-    world.github.inject(Fault::new(Effect::Pass).path("/builds/latest").nth(3).before(move || repo.finish_builds()));
+    world.github.inject(
+        Fault::new(Effect::Pass).path("/builds/latest").nth(3).before(move || repo.finish_builds()),
+    );
     let built = world.ok("artifact_status", json!({ "id": "a", "wait": true }));
     assert_eq!((&built["deployed"], &built["artifact"]["live"]), (&json!(true), &json!(true)));
     assert_eq!(world.user.record().sleeps, [Duration::from_secs(5); 2]);
@@ -65,7 +87,9 @@ fn waiting_ends_when_the_newest_commit_is_deployed() {
 
 #[test]
 fn waiting_ends_on_a_failed_build_and_after_five_minutes() {
-    for (builds, said) in [(Builds::Fail("Page build failed.".into()), "failed"), (Builds::Hold, "five minutes")] {
+    for (builds, said) in
+        [(Builds::Fail("Page build failed.".into()), "failed"), (Builds::Hold, "five minutes")]
+    {
         let world = World::new();
         world.github.configure(|settings| settings.builds = builds);
         world.page("a");

@@ -13,12 +13,25 @@ fn with_page_and_assets() -> World {
 #[test]
 fn an_update_keeps_the_link_and_the_assets_it_does_not_mention() {
     let world = with_page_and_assets();
-    let updated = world.publish(json!({ "id": "a", "content": "# Tides\n\nNew words. ![](a.png)", "baseRev": 1 }));
-    assert_eq!((&updated["rev"], &updated["created"], &updated["warnings"]), (&json!(2), &json!(false), &json!([])));
+    let updated = world
+        .publish(json!({ "id": "a", "content": "# Tides\n\nNew words. ![](a.png)", "baseRev": 1 }));
+    assert_eq!(
+        (&updated["rev"], &updated["created"], &updated["warnings"]),
+        (&json!(2), &json!(false), &json!([]))
+    );
     assert_eq!(updated["files"], json!(["a.png", "data.csv", "index.html", "source.md"]));
     assert_has(&visit_text(&updated["url"]), "New words.");
     assert_eq!(world.stored("a/data.csv"), "\u{feff}a,b\r\n");
-    assert_has(&world.refused("conflict", "artifact_publish", json!({ "id": "a", "title": "B", "baseRev": 1 })).message, "rev 2");
+    assert_has(
+        &world
+            .refused(
+                "conflict",
+                "artifact_publish",
+                json!({ "id": "a", "title": "B", "baseRev": 1 }),
+            )
+            .message,
+        "rev 2",
+    );
 }
 
 #[test]
@@ -26,16 +39,26 @@ fn a_link_names_its_artifact_but_another_sites_link_does_not() {
     let world = with_page_and_assets();
     let url = format!("{}a/", world.repo().site_url());
     assert_eq!(ok(&world.user.elsewhere(), "artifact_read", json!({ "id": url }))["id"], "a");
-    world.refused("not-found", "artifact_publish", json!({ "id": "https://other.example/a/", "content": "B" }));
+    world.refused(
+        "not-found",
+        "artifact_publish",
+        json!({ "id": "https://other.example/a/", "content": "B" }),
+    );
 }
 
 #[test]
 fn a_title_from_the_document_follows_it_and_a_given_one_stays() {
     let world = with_page_and_assets();
-    assert_eq!(world.publish(json!({ "id": "a", "content": "# Winds\n\nGusts." }))["title"], "Winds");
+    assert_eq!(
+        world.publish(json!({ "id": "a", "content": "# Winds\n\nGusts." }))["title"],
+        "Winds"
+    );
     world.publish(json!({ "id": "a", "title": "Weather" }));
     assert_has(&world.stored("a/index.html"), "<title>Weather</title>");
-    assert_eq!(world.publish(json!({ "id": "a", "content": "# Rain\n\nDrops." }))["title"], "Weather");
+    assert_eq!(
+        world.publish(json!({ "id": "a", "content": "# Rain\n\nDrops." }))["title"],
+        "Weather"
+    );
     assert_eq!(world.manifest()["artifacts"]["a"]["description"], "Drops.");
 }
 
@@ -43,7 +66,8 @@ fn a_title_from_the_document_follows_it_and_a_given_one_stays() {
 fn edits_change_the_source_from_any_machine() {
     let world = with_page_and_assets();
     let edits = json!([{ "old": "First", "new": "Second" }]);
-    let updated = ok(&world.user.elsewhere(), "artifact_publish", json!({ "id": "a", "edits": edits }));
+    let updated =
+        ok(&world.user.elsewhere(), "artifact_publish", json!({ "id": "a", "edits": edits }));
     assert_eq!(updated["warnings"], json!([]));
     assert_eq!(world.stored("a/source.md"), "# Tides\n\nSecond words.\n\n![](a.png)\n");
     assert_has(&visit_text(&updated["url"]), "a.png");
@@ -54,17 +78,29 @@ fn an_edit_that_misses_or_is_ambiguous_changes_nothing() {
     let world = with_page_and_assets();
     for old in ["Absent", "s"] {
         let edits = json!([{ "old": "First", "new": "Next" }, { "old": old, "new": "x" }]);
-        let failure = world.user.call("artifact_publish", json!({ "id": "a", "edits": edits })).unwrap_err();
+        let failure =
+            world.user.call("artifact_publish", json!({ "id": "a", "edits": edits })).unwrap_err();
         assert_has(&failure.message, "2");
     }
-    assert_eq!((world.manifest()["artifacts"]["a"]["rev"].clone(), world.questions().len()), (json!(1), 0));
+    assert_eq!(
+        (world.manifest()["artifacts"]["a"]["rev"].clone(), world.questions().len()),
+        (json!(1), 0)
+    );
 }
 
 #[test]
 fn removal_mistakes_are_found_before_asking() {
     let world = with_page_and_assets();
-    world.refused("file-not-found", "artifact_publish", json!({ "id": "a", "removeAssets": ["b.png"] }));
-    world.refused("invalid-argument", "artifact_publish", json!({ "id": "a", "removeAssets": ["source.md"] }));
+    world.refused(
+        "file-not-found",
+        "artifact_publish",
+        json!({ "id": "a", "removeAssets": ["b.png"] }),
+    );
+    world.refused(
+        "invalid-argument",
+        "artifact_publish",
+        json!({ "id": "a", "removeAssets": ["source.md"] }),
+    );
     assert_eq!(world.questions().len(), 0);
 }
 
@@ -149,7 +185,8 @@ fn reading_goes_in_windows_of_utf16_units() {
     world.user.write("a.bin", binary(1, 9));
     world.publish(json!({ "slug": "a", "content": "ab😀cd", "assets": [{ "path": "a.bin" }] }));
     let read = |offset, limit| {
-        let window = world.ok("artifact_read", json!({ "id": "a", "offset": offset, "limit": limit }));
+        let window =
+            world.ok("artifact_read", json!({ "id": "a", "offset": offset, "limit": limit }));
         json!([window["content"], window["nextOffset"], window["totalChars"]])
     };
     assert_eq!(read(0, 3), json!(["ab", 2, 6]));
@@ -157,5 +194,9 @@ fn reading_goes_in_windows_of_utf16_units() {
     assert_eq!(read(9, 3), json!(["", null, 6]));
     world.refused("invalid-argument", "artifact_read", json!({ "id": "a", "limit": 20_001 }));
     world.refused("invalid-argument", "artifact_read", json!({ "id": "a", "file": "a.bin" }));
-    world.refused("file-not-found", "artifact_read", json!({ "id": "a", "file": "../.dsh-artifacts.json" }));
+    world.refused(
+        "file-not-found",
+        "artifact_read",
+        json!({ "id": "a", "file": "../.dsh-artifacts.json" }),
+    );
 }

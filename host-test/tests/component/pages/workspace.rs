@@ -10,7 +10,13 @@ fn only_plain_files_inside_the_workspace_are_published() {
     }
     symlink(&outside, world.user.workspace().join("link.md")).unwrap();
     symlink(world.user.home(), world.user.workspace().join("linked")).unwrap();
-    assert!(Command::new("mkfifo").arg(world.user.workspace().join("pipe.md")).status().unwrap().success());
+    assert!(
+        Command::new("mkfifo")
+            .arg(world.user.workspace().join("pipe.md"))
+            .status()
+            .unwrap()
+            .success()
+    );
     for (path, code) in [
         (outside.to_str().unwrap(), "outside-workspace"),
         ("../a.md", "outside-workspace"),
@@ -24,7 +30,11 @@ fn only_plain_files_inside_the_workspace_are_published() {
         ("absent.md", "file-not-found"),
     ] {
         world.refused(code, "artifact_publish", json!({ "path": path }));
-        world.refused(code, "artifact_publish", json!({ "path": "a.md", "assets": [{ "path": path, "name": "b.txt" }] }));
+        world.refused(
+            code,
+            "artifact_publish",
+            json!({ "path": "a.md", "assets": [{ "path": path, "name": "b.txt" }] }),
+        );
     }
     world.publish(json!({ "path": world.user.workspace().join("a.md") }));
 }
@@ -33,7 +43,11 @@ fn only_plain_files_inside_the_workspace_are_published() {
 fn found_files_pass_the_same_guards() {
     let world = World::new();
     world.user.write("server.pem", "Words");
-    symlink(world.user.write(world.user.home().join("a.png"), "Outside"), world.user.workspace().join("link.png")).unwrap();
+    symlink(
+        world.user.write(world.user.home().join("a.png"), "Outside"),
+        world.user.workspace().join("link.png"),
+    )
+    .unwrap();
     world.user.write("a.md", "![](server.pem) ![](link.png) ![](../../etc/passwd)");
     let published = world.publish(json!({ "path": "a.md" }));
     assert_eq!(published["files"], json!(["index.html", "source.md"]));
@@ -57,7 +71,9 @@ fn the_size_limit_covers_the_page_and_what_it_brings() {
 fn a_file_gives_the_same_page_however_it_was_saved() {
     let world = World::new();
     let clean = "# 潮汐\n\nHigh water.\n\n- a\n- b\n";
-    let utf16 = |text: &str| [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+    let utf16 = |text: &str| {
+        [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
+    };
     world.user.write("a.md", clean);
     world.publish(json!({ "slug": "a", "path": "a.md" }));
     let page = world.stored("a/index.html");
@@ -72,7 +88,10 @@ fn a_file_gives_the_same_page_however_it_was_saved() {
         assert_eq!(world.stored("a/index.html"), page, "{name}");
     }
     world.user.write("gbk.md", b"# \xb3\xb1\xcf\xab\n");
-    assert_has(&world.user.call("artifact_publish", json!({ "path": "gbk.md" })).unwrap_err().message, "gbk.md");
+    assert_has(
+        &world.user.call("artifact_publish", json!({ "path": "gbk.md" })).unwrap_err().message,
+        "gbk.md",
+    );
 }
 
 #[test]
@@ -86,9 +105,15 @@ fn deep_nesting_never_traps() {
         ("<div>".repeat(100_000), "html"),
         (format!("<style>{}</style>", "@media{".repeat(100_000)), "html"),
     ] {
-        let outcome = world.user.try_call("artifact_publish", json!({ "content": content, "kind": kind, "dryRun": true }));
+        let outcome = world.user.try_call(
+            "artifact_publish",
+            json!({ "content": content, "kind": kind, "dryRun": true }),
+        );
         assert!(outcome.is_ok(), "{kind} {}", &content[..20]);
     }
     let nested = format!(r#"{{"assets":{}}}"#, "[".repeat(100_000));
-    assert_eq!(world.user.try_call("artifact_publish", nested).unwrap().unwrap_err().code, "invalid-argument");
+    assert_eq!(
+        world.user.try_call("artifact_publish", nested).unwrap().unwrap_err().code,
+        "invalid-argument"
+    );
 }
