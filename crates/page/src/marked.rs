@@ -15,8 +15,8 @@ const MARKER: &str = "data-dsh-artifacts";
 
 /// Names the file that holds the author's source.
 pub const SOURCE_NOTE: &str = "dsh-pages-source";
-/// Gives the name that the page had in the workspace, when it links to itself by that name.
-pub const SELF_NOTE: &str = "dsh-pages-self";
+/// Gives, as JSON, the published names that do not follow from the page's addresses alone.
+pub const ALIASES_NOTE: &str = "dsh-pages-aliases";
 
 const CHARSET: &str = r#"<meta charset="utf-8">"#;
 const MARKED_CHARSET: &str = r#"<meta charset="utf-8" data-dsh-artifacts>"#;
@@ -83,7 +83,7 @@ pub fn settle(html: &str, splice: &mut Splice) {
         let tag = &html[span.clone()];
         if tag == MARKED_CHARSET {
             splice.replace(span, CHARSET);
-        } else if tag.contains(SOURCE_NOTE) || tag.contains(SELF_NOTE) {
+        } else if tag.contains(SOURCE_NOTE) || tag.contains(ALIASES_NOTE) {
             splice.replace(with_indent(html, span), "");
         }
     }

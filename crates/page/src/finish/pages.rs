@@ -5,7 +5,7 @@ use html_escape::encode_text;
 use super::Writer;
 use crate::address::href;
 use crate::markdown::Rendered;
-use crate::marked::{self, Additions, SELF_NOTE, SOURCE_NOTE};
+use crate::marked::{self, ALIASES_NOTE, Additions, SOURCE_NOTE};
 use crate::names::{self, HTML_SOURCE, INDEX};
 use crate::scan::Role;
 use crate::site::{FRONT, HtmlPage, Id};
@@ -90,9 +90,11 @@ impl Writer<'_> {
     }
 
     fn tags(&self, id: Id) -> String {
-        let own_place = self.site.own_place.as_ref().filter(|_| id == FRONT);
-        let note = own_place.map(|place| marked::note(SELF_NOTE, place));
-        self.marked_tags.clone() + &note.unwrap_or_default()
+        let mut tags = self.marked_tags.clone();
+        if id == FRONT && !self.site.aliases.is_empty() {
+            tags += &marked::note(ALIASES_NOTE, &serde_json::json!(self.site.aliases).to_string());
+        }
+        tags
     }
 
     fn file_title(&self, id: Id) -> &str {

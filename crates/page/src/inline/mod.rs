@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 
 use self::modules::Modules;
 use crate::media::{self, media_type};
@@ -103,10 +104,15 @@ impl<'a> Inliner<'a> {
         target: &'a str,
         splice: &mut Splice,
     ) -> Result<(), Error> {
-        let address = if reference.role == Role::Import {
-            self.specifier(target)
-        } else {
-            self.data_url(target)? + &reference.address.fragment()
+        if reference.role.is_guess() {
+            self.check_worker(target);
+        }
+        let address = match reference.role {
+            Role::Import => self.specifier(target),
+            Role::Chunk if media_type(target) == media::CSS => self.stylesheet_chunk(target)?,
+            // The import map has the module, so there is nothing to load ahead.
+            Role::Chunk => encode(target, b""),
+            _ => self.data_url(target)? + &reference.address.fragment(),
         };
         reference.write(address, splice);
         Ok(())
@@ -124,6 +130,15 @@ impl<'a> Inliner<'a> {
             media::CSS | media::JAVASCRIPT => encode(name, &self.code(name)?),
             _ => encode(name, &self.files[name].bytes),
         };
+        self.count(before, url.len())?;
+        Ok(url)
+    }
+
+    /// Vite tells a stylesheet by the end of its path, which here is an open comment.
+    fn stylesheet_chunk(&mut self, name: &'a str) -> Result<String, Error> {
+        let before = self.added;
+        let css = percent_encode(&self.code(name)?, NON_ALPHANUMERIC).to_string();
+        let url = format!("data:text/css;charset=utf-8,{css}/*.css");
         self.count(before, url.len())?;
         Ok(url)
     }
@@ -181,6 +196,19 @@ impl<'a> Inliner<'a> {
         if found.has_computed_import {
             self.warnings.add(format!(
                 "{name} computes the address of an import, which cannot reach a local file once inlined."
+            ));
+        }
+    }
+
+    /// A script that is loaded by its address runs as a worker, which has no import map.
+    fn check_worker(&mut self, name: &str) {
+        if media_type(name) != media::JAVASCRIPT {
+            return;
+        }
+        let found = Code::new(self.files[name].bytes.clone()).scan(name);
+        if found.references.iter().any(|reference| reference.role == Role::Import) {
+            self.warnings.add(format!(
+                "The imports of the worker {name} cannot be inlined. Bundle it into one file."
             ));
         }
     }

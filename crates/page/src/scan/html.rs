@@ -1,6 +1,7 @@
 //! One pass over an HTML document, for its references and its outline.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -25,27 +26,44 @@ pub fn html(source: &str) -> Document {
     let mut document = Document::default();
     let (tags, doctype) = elements(source, 0..source.len());
     document.outline.doctype = doctype;
+    let mut read_to = 0;
     for tag in tags {
         document.outline.note(source, &tag);
-        if tag.name == "noscript" {
-            // The tokenizer takes this as text, as a browser with scripts does.
-            for inner in elements(source, tag.content()).0 {
-                document.read(source, inner);
-            }
+        // In SVG these elements can nest, and the outermost holds the text of them all.
+        if matches!(tag.name.as_str(), "noscript" | "script" | "style") && tag.span.start >= read_to
+        {
+            read_to = tag.end_tag.start;
+            document.read_content(source, &tag);
         }
-        document.read(source, tag);
+        document.read_attributes(source, tag);
     }
     document
 }
 
 impl Document {
-    fn read(&mut self, source: &str, tag: Tag) {
+    fn read_content(&mut self, source: &str, tag: &Tag) {
         let content = tag.content();
-        if tag.name == "style" {
-            self.found.absorb(css::scan(&source[content.clone()]), content.start);
-        } else if tag.name == "script" && !tag.has("src") && is_javascript(source, &tag) {
-            self.found.absorb(js::scan(&source[content.clone()]), content.start);
+        match tag.name.as_str() {
+            "style" => self.found.absorb(css::scan(&source[content.clone()]), content.start),
+            "script" if !tag.has("src") && is_javascript(source, tag) => {
+                self.found.absorb(js::scan(&source[content.clone()]), content.start);
+            }
+            // The tokenizer takes this as text, as a browser with scripts does.
+            "noscript" => {
+                let mut read_to = 0;
+                for inner in elements(source, content).0 {
+                    if inner.name == "style" && inner.span.start >= read_to {
+                        read_to = inner.end_tag.start;
+                        self.read_content(source, &inner);
+                    }
+                    self.read_attributes(source, inner);
+                }
+            }
+            _ => {}
         }
+    }
+
+    fn read_attributes(&mut self, source: &str, tag: Tag) {
         let mut is_referred_to = false;
         for Attribute { name, value, .. } in &tag.attributes {
             let role = tag.role(source, name);
@@ -73,17 +91,23 @@ fn elements(source: &str, part: Range<usize>) -> (Vec<Tag>, Option<Range<usize>>
     let tags = Rc::new(RefCell::new(Vec::new()));
     let mut first_doctype = None;
     let (mut headings, mut paragraphs) = (0, 0);
+    let is_icon_title = Cell::new(false);
     let settings = Settings::new()
         .with_strict(false)
         .append_document_content_handler(doctype!(|doctype| {
             first_doctype.get_or_insert(doctype.source_location().bytes());
             Ok(())
         }))
+        .append_element_content_handler(element!("svg title", |_| {
+            is_icon_title.set(true);
+            Ok(())
+        }))
         .append_element_content_handler(element!("*", |element| {
             let name = element.tag_name();
             let needs_content = match name.as_str() {
                 "script" | "style" | "noscript" => true,
-                "title" if element.namespace_uri().ends_with("xhtml") => true,
+                "title" if is_icon_title.take() => return Ok(()),
+                "title" => true,
                 "h1" => is_early(&mut headings),
                 "p" => is_early(&mut paragraphs),
                 _ => false,
@@ -137,6 +161,9 @@ fn start_tag(source: &str, offset: usize, name: String, element: &Element) -> Ta
         let span = name.start..value.end + usize::from(is_quoted);
         Some(Attribute { name: attribute.name(), span, value })
     });
+    // Of two attributes with one name, a browser takes the first.
+    let mut seen = BTreeSet::new();
+    let attributes = attributes.filter(|attribute| seen.insert(attribute.name.clone()));
     let span = shifted(element.source_location().bytes(), offset);
     Tag { name, end_tag: span.end..span.end, span, attributes: attributes.collect() }
 }

@@ -13,10 +13,17 @@ pub fn scan(source: &str) -> Found {
     let mut recent = [const { Value }; 5];
     // Whether a `from` would belong to an `import` or `export`.
     let mut in_clause = false;
+    let mut in_chunk_list = false;
     for token in Lexer::new(source) {
         recent.rotate_left(1);
         recent[4] = token;
         match &recent {
+            [.., Word("__vite__mapDeps"), Mark(b'=')] => in_chunk_list = true,
+            [.., Mark(b']')] => in_chunk_list = false,
+            [.., Text(span)] if in_chunk_list && is_path_specifier(&source[span.clone()]) => {
+                found.add(span.clone(), &literal(source, span), Role::Chunk);
+            }
+            [.., Text(_)] if in_chunk_list => found.has_rooted_chunks = true,
             [.., Word("import"), Text(span)]
             | [.., Word("import"), Mark(b'('), Text(span), Mark(b')' | b',')] => {
                 add_import(source, span, &mut found);

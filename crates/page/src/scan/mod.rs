@@ -34,6 +34,8 @@ pub enum Role {
     Module,
     /// A module that a script or an import map names.
     Import,
+    /// A script or stylesheet that a Vite build loads ahead of a dynamic import.
+    Chunk,
     /// A file that a script seems to load, by an address relative to the page.
     Fetch,
     /// The same, by `new URL(address, import.meta.url)`.
@@ -74,6 +76,8 @@ pub struct Found {
     pub bare_imports: Vec<String>,
     /// Whether there is an `import()` of something other than a literal.
     pub has_computed_import: bool,
+    /// Whether it is a Vite build that puts its chunks' addresses together from a fixed base.
+    pub has_rooted_chunks: bool,
 }
 
 impl Found {

@@ -44,30 +44,53 @@ impl Walk<'_> {
             return Err(Miss::Outside);
         }
         let spot = self.spot(from, address);
-        let id = self.file_at(from, &spot, role)?;
+        let id = match self.gathered(&spot).or_else(|| self.published(&spot, role)) {
+            Some(id) if self.is_final(id) => self.unless_taken(id, &spot)?,
+            None if from == FRONT && self.mode == Mode::Stored => {
+                match self.recall_alias(&address.path)? {
+                    Some(id) => id,
+                    None => self.look_in_workspace(&spot, role, None)?,
+                }
+            }
+            fallback => self.look_in_workspace(&spot, role, fallback)?,
+        };
+        if from == FRONT && !role.is_guess() && self.needs_alias(id, &spot) {
+            self.site.add_alias(&address.path, id);
+        }
         Ok(if role == Role::Link { self.site.page_of(id) } else { id })
     }
 
-    fn file_at(&mut self, from: Id, spot: &Spot, role: Role) -> Result<Id, Miss> {
-        if let Some(id) = self.gathered(from, spot) {
+    /// The file, if the walk has it under whatever name. So a module has one address.
+    fn gathered(&self, spot: &Spot) -> Option<Id> {
+        // Only a folder has been read whole, so that a path that is not there does not exist.
+        let known = if self.mode == Mode::Folder { spot.paths.len() } else { 1 };
+        spot.paths.iter().take(known).find_map(|path| self.by_origin.get(path).copied())
+    }
+
+    fn published(&self, spot: &Spot, role: Role) -> Option<Id> {
+        let exact = spot.names.iter().find_map(|name| self.site.find(name));
+        exact.or_else(|| self.page_at(spot).filter(|_| !role.is_guess()))
+    }
+
+    /// Whether the workspace has no say. A file's page takes its assets anew; stored text does not.
+    fn is_final(&self, id: Id) -> bool {
+        self.site[id].kept.is_none() || matches!(self.mode, Mode::Inline | Mode::Stored)
+    }
+
+    /// Whether it took the workspace's layout to see that the address means this file.
+    fn needs_alias(&self, id: Id, spot: &Spot) -> bool {
+        let name = self.site[id].name.to_lowercase();
+        let is_evident = spot.names.iter().any(|evident| evident.to_lowercase() == name)
+            || (id == FRONT && spot.names[0] == names::name_of(INDEX));
+        !is_evident && spot.paths.iter().any(|path| self.by_origin.get(path) == Some(&id))
+    }
+
+    fn look_in_workspace(&mut self, spot: &Spot, role: Role, kept: Option<Id>) -> Result<Id, Miss> {
+        let published =
+            kept.or_else(|| spot.names.iter().find_map(|name| self.site.find_in_any_case(name)));
+        if let Some(id) = published.filter(|_| matches!(self.mode, Mode::Inline | Mode::Stored)) {
             return Ok(id);
         }
-        let exact = spot.names.iter().find_map(|name| self.site.find(name));
-        if let Some(id) = exact.filter(|&id| self.site[id].kept.is_none()) {
-            return self.unless_taken(id, spot);
-        }
-        let published = exact
-            .or_else(|| self.page_at(spot).filter(|_| role == Role::Link))
-            .or_else(|| spot.names.iter().find_map(|name| self.site.find_in_any_case(name)));
-        if matches!(self.mode, Mode::Inline | Mode::Stored) {
-            if let Some(id) = published {
-                return Ok(id);
-            }
-            if from == FRONT && self.is_own_place(&spot.place)? {
-                return Ok(self.own_source);
-            }
-        }
-
         let is_asked = match role {
             // Pictures are linked to be seen at full size. Documents may not be meant for others.
             Role::Link => is_media(&spot.place),
@@ -93,17 +116,6 @@ impl Walk<'_> {
         Err(Miss::Unasked { role, exists })
     }
 
-    /// The file, if the walk has it under whatever name. So a module has one address.
-    fn gathered(&mut self, from: Id, spot: &Spot) -> Option<Id> {
-        let candidates = if self.mode == Mode::Folder { spot.paths.len() } else { 1 };
-        let id = *spot.paths.iter().take(candidates).find_map(|path| self.by_origin.get(path))?;
-        if from == FRONT && id == self.own_source && spot.place != INDEX {
-            self.site.own_place.get_or_insert_with(|| spot.place.clone());
-        }
-        // The front page's addresses keep to their own names, for a stored source to find.
-        (from != FRONT || id == self.own_source).then_some(id)
-    }
-
     /// The page that a link to a folder, or with no extension, means.
     fn page_at(&self, spot: &Spot) -> Option<Id> {
         spot.names.iter().filter(|name| Kind::of_path(name).is_none()).find_map(|name| {
@@ -113,14 +125,31 @@ impl Walk<'_> {
         })
     }
 
-    /// Refuses a file whose name another has, as with a real folder named `_up`.
-    fn unless_taken(&self, id: Id, spot: &Spot) -> Result<Id, Miss> {
+    /// `id` has the name that the address gives, but may be another file: the assets of a renamed
+    /// stylesheet land among the page's own, and a real folder may be named `_up`.
+    fn unless_taken(&mut self, id: Id, spot: &Spot) -> Result<Id, Miss> {
         let node = &self.site[id];
-        if node.is_named || node.place == spot.place || node.name != spot.names[0] {
+        let (Some(origin), [path]) = (&node.origin, &spot.paths[..]) else { return Ok(id) };
+        if node.is_named
+            || node.name != spot.names[0]
+            || origin.to_lowercase() == path.to_lowercase()
+        {
             return Ok(id);
         }
-        let reason = format!("its published name is taken by {}", node.label());
-        Err(Miss::Refused { path: spot.place.clone(), reason })
+        let place = self.place_in_workspace(path);
+        if names::name_of(&place) != node.name {
+            return match self.take(&place, path) {
+                Err(Miss::Missing) => Ok(id),
+                result => result,
+            };
+        }
+        if node.place == place {
+            return Ok(id);
+        }
+        Err(Miss::Refused {
+            path: path.clone(),
+            reason: format!("{origin} has its published name"),
+        })
     }
 
     fn take_from_workspace(&mut self, spot: &Spot) -> Result<Id, Miss> {
@@ -139,7 +168,7 @@ impl Walk<'_> {
     }
 
     fn take(&mut self, place: &str, path: &str) -> Result<Id, Miss> {
-        if names::file_name(place).is_empty() || names::file_name(place) == ".." {
+        if matches!(names::file_name(place), "" | "..") || self.missing.contains(path) {
             return Err(Miss::Missing);
         }
         if let Some(id) =
@@ -151,7 +180,10 @@ impl Walk<'_> {
         let bytes = match known.map(|&id| &self.site[id].body) {
             Some(Body::Bytes(bytes)) => bytes.clone(),
             _ => self.context.read(path).map_err(|why| match why {
-                Unavailable::Missing => Miss::Missing,
+                Unavailable::Missing => {
+                    self.missing.insert(path.to_owned());
+                    Miss::Missing
+                }
                 Unavailable::Refused(reason) => Miss::Refused { path: path.to_owned(), reason },
                 Unavailable::Fatal(error) => Miss::Fatal(error),
             })?,

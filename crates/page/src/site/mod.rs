@@ -33,8 +33,9 @@ pub struct Site {
     pub nodes: Vec<Node>,
     by_name: BTreeMap<String, Id>,
     by_lowercase_name: BTreeMap<String, Id>,
-    /// The place by which the front page links to itself.
-    pub own_place: Option<String>,
+    /// Paths in the front page whose files only the workspace's layout reveals, such as the
+    /// page's own file name, and the names of those files.
+    pub aliases: BTreeMap<String, String>,
     /// The import map that is published now, which stands in for reading the kept scripts.
     pub published_imports: Option<Vec<(String, Id)>>,
     pub warnings: Warnings,
@@ -154,6 +155,10 @@ impl Site {
         self.by_lowercase_name.entry(node.name.to_lowercase()).or_insert(id);
         self.nodes.push(node);
         id
+    }
+
+    fn add_alias(&mut self, path: &str, id: Id) {
+        self.aliases.insert(path.to_owned(), self[id].name.clone());
     }
 
     /// Where a link to `id` leads: for a Markdown file, to the page rendered from it.

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use super::walk::{Mode, Walk};
+use super::walk::Walk;
 use super::{Body, FRONT, Id};
 use crate::import_map::ImportMap;
-use crate::marked::{SELF_NOTE, read_note};
+use crate::marked::{ALIASES_NOTE, read_note};
 use crate::names::INDEX;
-use crate::{Error, Kind, Unavailable, scan};
+use crate::{Error, Unavailable, scan};
 
 /// The most kept pages that are read to give them a replaced file's new version.
 const MAX_REOPENED_PAGES: usize = 20;
@@ -28,18 +28,16 @@ impl Walk<'_> {
         Ok(self.previous.clone().flatten())
     }
 
-    /// Whether `place` is the name that the stored source had in the workspace.
-    pub(super) fn is_own_place(&mut self, place: &str) -> Result<bool, Error> {
-        if self.mode != Mode::Stored || Kind::of_path(place).is_none() || place == INDEX {
-            return Ok(false);
+    /// The file that `path` in the stored source led to when the workspace was at hand.
+    pub(super) fn recall_alias(&mut self, path: &str) -> Result<Option<Id>, Error> {
+        if self.published_aliases.is_none() {
+            let index = self.previous_index()?.unwrap_or_default();
+            let note = read_note(&index, ALIASES_NOTE).unwrap_or_default();
+            self.published_aliases = Some(serde_json::from_str(&note).unwrap_or_default());
         }
-        let Some(index) = self.previous_index()? else { return Ok(false) };
-        let Some(own_place) = read_note(&index, SELF_NOTE) else { return Ok(false) };
-        let is_own = place == own_place;
-        if is_own {
-            self.site.own_place = Some(own_place.into_owned());
-        }
-        Ok(is_own)
+        let name = self.published_aliases.as_ref().and_then(|aliases| aliases.get(path));
+        let id = name.and_then(|name| self.site.find(name));
+        Ok(id.inspect(|&id| self.site.add_alias(path, id)))
     }
 
     /// Reads a kept file, whose references may need new versions.

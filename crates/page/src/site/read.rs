@@ -35,7 +35,11 @@ impl Walk<'_> {
         if !code.is_unicode() {
             self.warn(id, "is not UTF-8, so its text may show wrongly. Save it as UTF-8.");
         }
-        self.follow(id, code.scan(&self.site[id].name))?;
+        let found = code.scan(&self.site[id].name);
+        if found.has_rooted_chunks {
+            self.warn(id, "loads its chunks from a fixed base. Build it with `--base ./`.");
+        }
+        self.follow(id, found)?;
         Ok(Body::Code(code))
     }
 

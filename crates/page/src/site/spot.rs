@@ -1,5 +1,7 @@
 //! Where an address points, among the published files and in the workspace.
 
+use std::collections::BTreeMap;
+
 use super::walk::{Mode, Walk};
 use super::{FRONT, Id};
 use crate::Child;
@@ -9,10 +11,28 @@ use crate::names::{self, MARKDOWN_SOURCE, ROOT};
 pub struct Spot {
     /// The place that a newly found file gets.
     pub place: String,
-    /// The names that it may have been published under, the likeliest first.
+    /// The names that follow from the address alone, the likeliest first.
     pub names: Vec<String>,
     /// The workspace paths that it may have, the likeliest first.
     pub paths: Vec<String>,
+}
+
+/// A folder's entries, by their names in lower case.
+pub struct Listing(BTreeMap<String, Vec<Child>>);
+
+impl Listing {
+    fn new(children: Vec<Child>) -> Self {
+        let mut entries = BTreeMap::<_, Vec<_>>::new();
+        for child in children {
+            entries.entry(names::file_name(&child.path).to_lowercase()).or_default().push(child);
+        }
+        Self(entries)
+    }
+
+    fn find(&self, name: &str) -> Option<&Child> {
+        let alike = self.0.get(&name.to_lowercase())?;
+        alike.iter().min_by_key(|child| (names::file_name(&child.path) != name, &child.path))
+    }
 }
 
 impl Walk<'_> {
@@ -23,18 +43,27 @@ impl Walk<'_> {
         let referrer = &self.site[from];
         let folder = names::folder(referrer.origin.as_ref().unwrap_or(&referrer.place));
         let path = names::join(folder, &address.path);
-        let mut place = names::join(names::folder(&referrer.place), &address.path);
-        // A path that leaves the page's folder may lead back into it. The front page's own
-        // addresses must give the same names where the folder is not known.
-        if from != FRONT
-            && !referrer.is_named
-            && !names::climbs_out(&path)
-            && names::climbs_out(&place)
-        {
-            place = names::relative(&names::join(&self.root, names::INDEX), &path);
+        let place = names::join(names::folder(&referrer.place), &address.path);
+        let mut spot = Spot { names: vec![names::name_of(&place)], place, paths: Vec::new() };
+        if names::climbs_out(&path) {
+            return spot;
         }
-        let paths = if names::climbs_out(&path) { Vec::new() } else { vec![path] };
-        Spot { names: vec![names::name_of(&place)], place, paths }
+        // A path that leaves the page's folder may lead back into it.
+        if names::climbs_out(&spot.place) && !referrer.is_named {
+            let direct = self.place_in_workspace(&path);
+            if direct.len() < spot.place.len() {
+                spot.place = direct;
+            }
+        }
+        spot.paths.push(path);
+        spot
+    }
+
+    pub(super) fn place_in_workspace(&self, path: &str) -> String {
+        if path == self.root {
+            return String::new();
+        }
+        names::relative(&names::join(&self.root, names::INDEX), path)
     }
 
     /// The root is the published folder; for a Markdown file it is the workspace, as on GitHub;
@@ -64,16 +93,10 @@ impl Walk<'_> {
             if !entry.is_folder {
                 return None;
             }
-            let children = self
-                .listings
-                .entry(entry.path)
-                .or_insert_with_key(|folder| self.context.children(folder).unwrap_or_default());
-            let lowercase = part.to_lowercase();
-            let exact = children.iter().find(|child| names::file_name(&child.path) == part);
-            let alike = children
-                .iter()
-                .filter(|child| names::file_name(&child.path).to_lowercase() == lowercase);
-            entry = exact.or_else(|| alike.min_by_key(|child| &child.path))?.clone();
+            let listing = self.listings.entry(entry.path).or_insert_with_key(|folder| {
+                Listing::new(self.context.children(folder).unwrap_or_default())
+            });
+            entry = listing.find(part)?.clone();
         }
         Some(entry)
     }

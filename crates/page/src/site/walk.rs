@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use super::locate::Miss;
+use super::spot::Listing;
 use super::{Body, Edge, FRONT, Id, MAX_FILES, Node, Site};
 use crate::address::Address;
 use crate::names;
 use crate::scan::{Found, Reference, Role};
-use crate::{Child, Context, Error};
+use crate::{Context, Error};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -31,9 +32,12 @@ pub struct Walk<'a> {
     pub(super) replaces_stylesheet: bool,
     pub(super) replaces_script: bool,
     pub(super) reopened: BTreeSet<Id>,
-    pub(super) listings: BTreeMap<String, Vec<Child>>,
+    pub(super) listings: BTreeMap<String, Listing>,
+    /// Paths that were asked for in vain.
+    pub(super) missing: BTreeSet<String>,
     /// The `index.html` that is being replaced, once it has been asked for.
     pub(super) previous: Option<Option<Rc<str>>>,
+    pub(super) published_aliases: Option<BTreeMap<String, String>>,
     /// From import maps: the page, a prefix of specifiers and the folder that it stands for.
     pub(super) prefixes: Vec<(Id, String, Address)>,
     pub(super) has_import_map: bool,
@@ -56,7 +60,9 @@ impl<'a> Walk<'a> {
             replaces_script: false,
             reopened: BTreeSet::new(),
             listings: BTreeMap::new(),
+            missing: BTreeSet::new(),
             previous: None,
+            published_aliases: None,
             prefixes: Vec::new(),
             has_import_map: false,
             queue: VecDeque::new(),
