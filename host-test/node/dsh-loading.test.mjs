@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { addPlugin, installedHome, startDsh } from '../support/dsh.mjs';
+import { addPlugin, installedHome, startDsh, startDshWeb } from '../support/dsh.mjs';
 import { ROOT, scratchFolder, TARBALL, writeFiles } from '../support/paths.mjs';
 
 const catalog = JSON.parse(readFileSync(join(ROOT, 'dist', 'components', 'catalog.json'), 'utf8'));
@@ -51,6 +51,12 @@ test('a subagent is not shown what it may not use, also in code mode', async (t)
   await dsh.say('Helped.');
   assert.deepEqual(oursIn(dsh.request), AGENT_TOOLS);
   await dsh.finish();
+});
+
+test('on the web, hideFromPresets applies from a session’s first request', async (t) => {
+  const web = await startDshWeb(t);
+  const sees = async (agentPreset) => (await web.prompt({ agentPreset })).tools.includes('artifact_publish');
+  assert.deepEqual([await sees('minimal'), await sees('standard')], [false, true]);
 });
 
 for (const [options, fault] of [

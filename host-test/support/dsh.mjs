@@ -35,6 +35,52 @@ export async function installedHome(profile = 'headless') {
   return home;
 }
 
+/** Runs DSH on the test's model, until the test ends at the latest. */
+function launch(t, home, args, { cwd, env, model }) {
+  const modelEnv = {
+    DEEPSEEK_BASE_URL: model.origin,
+    DEEPSEEK_SEARCH_BASE_URL: `${model.origin}/search`,
+    DEEPSEEK_API_KEY: 'unused',
+  };
+  const child = spawnDsh(home, args, { cwd, env: { ...modelEnv, ...env } });
+  const exit = finished(child);
+  const giveUp = setTimeout(() => child.kill('SIGKILL'), LONGEST_RUN_MS).unref();
+  t.after(() => {
+    clearTimeout(giveUp);
+    child.kill('SIGKILL');
+    return exit;
+  });
+  return { child, exit };
+}
+
+/** Starts real `dsh web`. `prompt(session)` opens a session, and returns its first request to the model. */
+export async function startDshWeb(t, { workspace = scratchFolder(), options, env } = {}) {
+  const home = await installedHome('web');
+  const model = await startModel(t);
+  writeFileSync(join(home, 'profiles', 'web', 'cordis.patch.yml'), JSON.stringify([{ id: 'gh-pages-artifacts', config: options }]));
+  const { child, exit } = launch(t, home, ['web', '--no-open', '--port', '0'], { cwd: workspace, env, model });
+  const url = await new Promise((resolve, reject) => {
+    child.stdout.on('data', (chunk) => String(chunk).replace(/http:\/\/\S+/, resolve));
+    exit.then(({ stderr }) => reject(new Error(`dsh web exited:\n${stderr}`)), reject);
+  });
+
+  async function rpc(method, payload) {
+    const body = JSON.stringify({ type: 'client-request', rpcId: crypto.randomUUID(), method, payload });
+    const response = await fetch(new URL(`/api/${method}`, url), { method: 'POST', headers: { 'content-type': 'application/json' }, body });
+    const { result } = await response.json();
+    assert.ok(result.ok, JSON.stringify(result));
+    return result.value;
+  }
+
+  async function prompt(session) {
+    const { sessionId } = await rpc('session.create', { cwd: workspace, ...session });
+    await rpc('session.prompt', { sessionId, mode: 'queue', content: [{ type: 'text', text: 'Do as the test says.' }] });
+    return model.nextRequest();
+  }
+
+  return { url, home, workspace, model, rpc, prompt };
+}
+
 /**
  * Starts real headless DSH, with the test in the model's seat, and waits for its first request.
  *
@@ -57,15 +103,7 @@ export async function startDsh(t, { home, workspace = scratchFolder(), options, 
   const insider = { id: 'insider', name: INSIDER, config: { origin: approver.origin, answers: Boolean(approve) } };
   const patchFile = join(home, 'profiles', 'headless', 'cordis.patch.yml');
   writeFileSync(patchFile, JSON.stringify([{ id: 'gh-pages-artifacts', config: options }, { insert: [insider] }, ...patch]));
-  const modelEnv = { DEEPSEEK_BASE_URL: model.origin, DEEPSEEK_SEARCH_BASE_URL: `${model.origin}/search`, DEEPSEEK_API_KEY: 'unused' };
-  const child = spawnDsh(home, ['--profile', 'headless', 'Do as the test says.'], { cwd: workspace, env: { ...modelEnv, ...env } });
-  const exit = finished(child);
-  const giveUp = setTimeout(() => child.kill('SIGKILL'), LONGEST_RUN_MS).unref();
-  t.after(() => {
-    clearTimeout(giveUp);
-    child.kill('SIGKILL');
-    return exit;
-  });
+  const { exit } = launch(t, home, ['--profile', 'headless', 'Do as the test says.'], { cwd: workspace, env, model });
 
   const nextRequest = async () => {
     const next = await Promise.race([model.nextRequest(), exit]);

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { text } from 'node:stream/consumers';
 
 /** Waits for a child process without blocking the servers that run in this one. */
 export async function finished(child) {
-  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
-  return { status, stdout, stderr };
+  const output = { stdout: '', stderr: '' };
+  for (const name of Object.keys(output)) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
+  const [status] = await once(child, 'close');
+  return { status, ...output };
 }

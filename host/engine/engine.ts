@@ -69,7 +69,7 @@ export class Engine {
     await this.#pool.drain();
   }
 
-  /** The task's signal fires on cancellation, and at its end to stop whatever it had started. */
+  /** The task's signal fires on cancellation, and on failure to stop whatever it had started. */
   async #track<T>(outer: AbortSignal | undefined, task: (signal: AbortSignal) => Promise<T>): Promise<T> {
     if (this.#closed || outer?.aborted) throw cancelled();
     const controller = new AbortController();

@@ -56,7 +56,7 @@ export class Instance<Exports> {
 
   /** The panic's own words if there was one, as the trap that follows it says nothing. */
   explain(trap: unknown): string {
-    const panic = this.#wasi.stderr.replace(/^note: run with .*/m, '');
+    const panic = this.#wasi.stderr.replaceAll(/^thread .*?(?=panicked)|^note: run with .*/gm, '');
     return panic.trim().replaceAll(/\s+/g, ' ') || messageOf(trap);
   }
 }
