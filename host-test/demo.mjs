@@ -9,7 +9,11 @@ const workspace = file.startsWith(process.cwd() + sep) ? process.cwd() : dirname
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(0));
 
 const { config, env } = await startSite();
-const { url, warnings, error } = await makeCli({ workspace, config, env }).call('artifact_publish', { path: file }, '--yes');
+const { url, warnings, error } = await makeCli({ workspace, config, env }).call(
+  'artifact_publish',
+  { path: file },
+  '--yes',
+);
 if (error) {
   console.error(`${error.message}\n${error.hint}`);
   process.exit(1);

@@ -26,7 +26,8 @@ export class ToolError extends Error implements Tools.Error {
   }
 }
 
-export const MAY_HAVE_LANDED = 'A change that was already sent may have landed, so check before repeating it.';
+export const MAY_HAVE_LANDED =
+  'A change that was already sent may have landed, so check before repeating it.';
 
 export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown);

@@ -5,7 +5,13 @@ import { HOST, ROOT } from './paths.ts';
 /** Bundles the host with its libraries, so that the package depends on nothing. */
 export async function bundleHost(): Promise<void> {
   const { build } = await import('esbuild');
-  const common = { absWorkingDir: ROOT, outdir: HOST, bundle: true, platform: 'node', target: 'node22' } as const;
+  const common = {
+    absWorkingDir: ROOT,
+    outdir: HOST,
+    bundle: true,
+    platform: 'node',
+    target: 'node22',
+  } as const;
   await build({
     ...common,
     entryPoints: { index: 'host/index.ts', cli: 'host/cli/main.ts', dsh: 'host/dsh/row.ts' },
@@ -16,6 +22,11 @@ export async function bundleHost(): Promise<void> {
     preserveSymlinks: true,
   });
   // A worker starts sooner from CommonJS.
-  await build({ ...common, entryPoints: ['host/guest/worker.ts'], format: 'cjs', outExtension: { '.js': '.cjs' } });
+  await build({
+    ...common,
+    entryPoints: ['host/guest/worker.ts'],
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+  });
   copyFileSync(join(ROOT, 'node_modules', 'yaml', 'LICENSE'), join(HOST, 'yaml.LICENSE'));
 }

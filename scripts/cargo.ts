@@ -30,7 +30,10 @@ function rustSysroot(): string {
   try {
     return execFileSync('rustc', ['--print', 'sysroot'], { cwd: ROOT, encoding: 'utf8' }).trim();
   } catch (cause) {
-    throw new Error('Building dsh-pages needs Rust (https://rustup.rs). The packed tarball installs without it.', { cause });
+    throw new Error(
+      'Building dsh-pages needs Rust (https://rustup.rs). The packed tarball installs without it.',
+      { cause },
+    );
   }
 }
 

@@ -5,12 +5,13 @@ const HAS_MAXIMUM = 1;
 
 /** Gives a core module's memory a maximum. JavaScript has no other way to limit a memory that a module defines. */
 export function withMemoryCap(module: Uint8Array, maxBytes: number): Uint8Array {
-  for (let start = HEADER_BYTES; start < module.length; ) {
+  for (let start = HEADER_BYTES; start < module.length;) {
     const size = readLeb128(module, start + 1);
     const end = size.next + size.value;
     if (module[start] === MEMORY_SECTION) {
       const count = readLeb128(module, size.next);
-      if (count.value !== 1 || module[count.next]! > HAS_MAXIMUM) throw new Error('Expected one unshared 32-bit memory.');
+      if (count.value !== 1 || module[count.next]! > HAS_MAXIMUM)
+        throw new Error('Expected one unshared 32-bit memory.');
       const minimum = readLeb128(module, count.next + 1).value;
       const body = [1, HAS_MAXIMUM, ...leb128(minimum), ...leb128(maxBytes / PAGE_BYTES)];
       const section = Uint8Array.of(MEMORY_SECTION, body.length, ...body);

@@ -3,4 +3,6 @@ import { generateHostTypes, writeFiles } from '@bytecodealliance/jco-transpile';
 import { join } from 'node:path';
 import { DIST, ROOT } from './paths.ts';
 
-await writeFiles(await generateHostTypes(join(ROOT, 'wit'), { worldName: 'pages', outDir: join(DIST, 'types') }));
+await writeFiles(
+  await generateHostTypes(join(ROOT, 'wit'), { worldName: 'pages', outDir: join(DIST, 'types') }),
+);

@@ -17,15 +17,27 @@ const textAt = async (url) => (await fetch(url)).text();
 
 function assertFailed({ status, stdout }, code) {
   const { error, ...rest } = JSON.parse(stdout);
-  assert.deepEqual([status, error.code, Object.keys(error), rest], [1, code, ['code', 'message', 'hint'], {}]);
+  assert.deepEqual(
+    [status, error.code, Object.keys(error), rest],
+    [1, code, ['code', 'message', 'hint'], {}],
+  );
   return error;
 }
 
 test('call publishes from the current folder, prints the result, and keeps its state under DSH_HOME', async (t) => {
   const { config, env } = await startSite(t);
-  const cli = makeCli({ config, env, workspace: await writeFiles(scratchFolder(), { 'page.md': 'From a file.' }) });
+  const cli = makeCli({
+    config,
+    env,
+    workspace: await writeFiles(scratchFolder(), { 'page.md': 'From a file.' }),
+  });
   const page = { path: 'page.md', title: 'Page', description: 'For a test' };
-  const { status, stdout, stderr } = await cli.run(['call', 'artifact_publish', JSON.stringify(page), '--yes']);
+  const { status, stdout, stderr } = await cli.run([
+    'call',
+    'artifact_publish',
+    JSON.stringify(page),
+    '--yes',
+  ]);
 
   assert.deepEqual([status, stderr], [0, '']);
   assert.match(await textAt(JSON.parse(stdout).url), /From a file/);
@@ -45,21 +57,31 @@ for (const [typed, expected] of [
   ['\x04', /approval-refused/],
   ['\x03', /"cancelled"/],
 ]) {
-  test(`on a terminal it asks, and ${JSON.stringify(typed)} gives ${expected}`, { skip: process.platform !== 'linux' && 'needs script from util-linux' }, async (t) => {
-    const cli = makeCli(await startSite(t));
-    const command = [process.execPath, ...cli.commandLine(PUBLISH_NOTE)].map((word) => `'${word}'`).join(' ');
-    const child = spawn('script', ['--quiet', '--command', `exec ${command}`, '/dev/null'], cli.options);
-    let screen = '';
-    child.stdout.on('data', (chunk) => (screen += chunk).endsWith('[y/N] ') && child.stdin.write(typed));
-    await once(child, 'close');
-    assert.match(screen, expected);
-  });
+  test(
+    `on a terminal it asks, and ${JSON.stringify(typed)} gives ${expected}`,
+    { skip: process.platform !== 'linux' && 'needs script from util-linux' },
+    async (t) => {
+      const cli = makeCli(await startSite(t));
+      const command = [process.execPath, ...cli.commandLine(PUBLISH_NOTE)]
+        .map((word) => `'${word}'`)
+        .join(' ');
+      const child = spawn('script', ['--quiet', '--command', `exec ${command}`, '/dev/null'], cli.options);
+      let screen = '';
+      child.stdout.on('data', (chunk) => (screen += chunk).endsWith('[y/N] ') && child.stdin.write(typed));
+      await once(child, 'close');
+      assert.match(screen, expected);
+    },
+  );
 }
 
 test('a configuration file and piped arguments may have a BOM and CRLF', async (t) => {
   const { config, env } = await startSite(t);
-  const asWindowsSaves = (value) => `\uFEFF${JSON.stringify(value, undefined, 2).replaceAll('\n', '\r\n')}\r\n`;
-  const { stdout } = await makeCli({ config: asWindowsSaves(config), env }).run(['call', 'artifact_publish', '-', '-y'], asWindowsSaves(NOTE));
+  const asWindowsSaves = (value) =>
+    `\uFEFF${JSON.stringify(value, undefined, 2).replaceAll('\n', '\r\n')}\r\n`;
+  const { stdout } = await makeCli({ config: asWindowsSaves(config), env }).run(
+    ['call', 'artifact_publish', '-', '-y'],
+    asWindowsSaves(NOTE),
+  );
   assert.match(await textAt(JSON.parse(stdout).url), /Hello/);
 });
 
@@ -69,9 +91,16 @@ test('mistakes are errors with a code, a cause and a hint', async (t) => {
   assertFailed(await cli.run(['call', 'artifact_list', '{}', '--colour']), 'usage');
   assertFailed(await cli.run(['call', 'artifact_lost', '{}']), 'unknown-tool');
   assertFailed(await cli.run(['call', 'artifact_list', '{query']), 'invalid-argument');
-  assert.match(assertFailed(await cli.run(['call', 'artifact_list', '{}', '--config', 'no.json']), 'invalid-config').message, /no\.json/);
+  assert.match(
+    assertFailed(await cli.run(['call', 'artifact_list', '{}', '--config', 'no.json']), 'invalid-config')
+      .message,
+    /no\.json/,
+  );
   assertFailed(await makeCli({ config: [] }).run(['call', 'artifact_list', '{}']), 'invalid-config');
-  const { message } = assertFailed(await makeCli({ config: 'KEY=hidden' }).run(['call', 'artifact_list', '{}']), 'invalid-config');
+  const { message } = assertFailed(
+    await makeCli({ config: 'KEY=hidden' }).run(['call', 'artifact_list', '{}']),
+    'invalid-config',
+  );
   assert.doesNotMatch(message, /hidden/);
 
   const unknown = await cli.run(['publsh']);
@@ -93,7 +122,10 @@ test('--help explains the program and each command', async () => {
 
 test('Ctrl-C cancels a call that is waiting for a server', async (t) => {
   const { origin, server } = await serve(t, () => {});
-  const cli = makeCli({ config: { 'gh-pages-artifacts': { owner: 'someone', apiBaseUrl: origin } }, env: { GH_PAGES_TOKEN: 'a-test-value' } });
+  const cli = makeCli({
+    config: { 'gh-pages-artifacts': { owner: 'someone', apiBaseUrl: origin } },
+    env: { GH_PAGES_TOKEN: 'a-test-value' },
+  });
   const child = cli.start(['call', 'artifact_list', '{}']);
   await once(server, 'request');
   child.kill('SIGINT');
@@ -103,18 +135,36 @@ test('Ctrl-C cancels a call that is waiting for a server', async (t) => {
 
 test('setup passes its flags on, and the site that it makes takes a page', async (t) => {
   const { github, options, env } = await startSite(t, { empty: true });
-  const flags = ['--repo', 'my-pages', '--branch', 'site', '--docs', '--author', 'A Tester <tester@example.com>'];
-  const { status, stdout, stderr } = await makeCli({ config: { 'gh-pages-artifacts': options }, env }).run(['setup', ...flags, '--yes']);
+  const flags = [
+    '--repo',
+    'my-pages',
+    '--branch',
+    'site',
+    '--docs',
+    '--author',
+    'A Tester <tester@example.com>',
+  ];
+  const { status, stdout, stderr } = await makeCli({ config: { 'gh-pages-artifacts': options }, env }).run([
+    'setup',
+    ...flags,
+    '--yes',
+  ]);
   assert.equal(status, 0, stderr);
   assert.match(stdout, /my-pages[^]*tester@example\.com/);
   assert.notEqual(await github.repo(`${github.user}/my-pages`).read('site', 'docs/.nojekyll'), null);
 
-  const cli = makeCli({ config: { 'gh-pages-artifacts': { ...options, repo: 'my-pages', branch: 'site' } }, env });
+  const cli = makeCli({
+    config: { 'gh-pages-artifacts': { ...options, repo: 'my-pages', branch: 'site' } },
+    env,
+  });
   assert.match(await textAt((await cli.call('artifact_publish', NOTE, '--yes')).url), /Hello/);
 });
 
 test('the demo prints a link that serves the example until Ctrl-C', async (t) => {
-  const child = spawn(process.execPath, [join(ROOT, 'host-test', 'demo.mjs')], { cwd: scratchFolder(), stdio: ['ignore', 'pipe', 'ignore'] });
+  const child = spawn(process.execPath, [join(ROOT, 'host-test', 'demo.mjs')], {
+    cwd: scratchFolder(),
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
   t.after(() => child.kill());
   const { value: url } = await createInterface(child.stdout)[Symbol.asyncIterator]().next();
   assert.match(await textAt(url), /Sizing the catalogue cache/);

@@ -12,7 +12,8 @@ const GUIDANCE = catalog.promptSections.find(({ row }) => row === 'gh-pages-arti
 const SKILL = catalog.skills.find(({ name }) => name === 'artifact-pages');
 
 const oursIn = ({ tools }) => catalog.tools.map((tool) => tool.name).filter((name) => tools.includes(name));
-const mentionsSkill = ({ messages }) => messages.some(({ role, content }) => role !== 'system' && content?.includes?.(SKILL.name));
+const mentionsSkill = ({ messages }) =>
+  messages.some(({ role, content }) => role !== 'system' && content?.includes?.(SKILL.name));
 
 test('the first request has the agents’ tools, the guidance and the skill', async (t) => {
   const dsh = await startDsh(t, {});
@@ -45,7 +46,10 @@ test('a subagent is not shown what it may not use, also in code mode', async (t)
   const dsh = await startDsh(t, { options: { subagentAccess: 'none' }, env: { DSH_TOOLS_MODE: 'both' } });
   assert.match(dsh.request.system, /artifact_list/);
   await dsh.call('subagent', { description: 'Help', prompt: 'Help.', run_in_background: false });
-  assert.deepEqual(oursIn(dsh.request).filter((name) => name.startsWith('artifact_')), []);
+  assert.deepEqual(
+    oursIn(dsh.request).filter((name) => name.startsWith('artifact_')),
+    [],
+  );
   assert.doesNotMatch(dsh.request.system, /artifact_list/);
   assert.ok(!dsh.request.system.includes(GUIDANCE));
   await dsh.say('Helped.');
@@ -72,7 +76,11 @@ for (const [options, fault] of [
   });
 }
 
-for (const damaged of ['components/catalog.json', 'components/pages/component.core.wasm', 'host/worker.cjs']) {
+for (const damaged of [
+  'components/catalog.json',
+  'components/pages/component.core.wasm',
+  'host/worker.cjs',
+]) {
   test(`DSH boots and says so when ${damaged} is damaged`, async (t) => {
     const home = await installedHome();
     writeFileSync(join(home, 'profiles/headless/node_modules/dsh-pages/dist', damaged), 'not (');
@@ -85,7 +93,12 @@ for (const damaged of ['components/catalog.json', 'components/pages/component.co
 test('with the replaced plugin still installed, DSH boots, and ours runs with the user’s options', async (t) => {
   const name = 'dsh-gh-pages-artifacts';
   const standIn = await writeFiles(scratchFolder(), {
-    'package.json': JSON.stringify({ name, version: '0.1.1', type: 'module', dsh: { bundle: { patch: 'patch.yml' } } }),
+    'package.json': JSON.stringify({
+      name,
+      version: '0.1.1',
+      type: 'module',
+      dsh: { bundle: { patch: 'patch.yml' } },
+    }),
     'patch.yml': JSON.stringify([{ insert: [{ id: 'gh-pages-artifacts', name }] }]),
     'index.js': 'export function apply() { console.error("the replaced plugin ran"); }',
   });

@@ -16,7 +16,10 @@ const workspaceSaying = (text) => writeFiles(scratchFolder(), { 'page.md': text 
 
 test('a publish reads from the session’s current folder, shows its question, and fills the tool’s card', async (t) => {
   const dsh = await start(t);
-  const agent = await dsh.createAgent({ header: { cwd: await workspaceSaying('Stale') }, directory: await workspaceSaying('Current') });
+  const agent = await dsh.createAgent({
+    header: { cwd: await workspaceSaying('Stale') },
+    directory: await workspaceSaying('Current'),
+  });
   const { value, text, meta } = await agent.call('artifact_publish', PAGE);
 
   assert.match(await (await fetch(value.url)).text(), /Current/);
@@ -27,7 +30,11 @@ test('a publish reads from the session’s current folder, shows its question, a
 
 test('an Auto review session, which has no sandbox but still asks, is asked', async (t) => {
   const dsh = await start(t, 'rejected');
-  const agent = await dsh.createAgent({ header: { cwd: await workspaceSaying('Hello') }, mode: 'danger-full-access', policy: 'ask' });
+  const agent = await dsh.createAgent({
+    header: { cwd: await workspaceSaying('Hello') },
+    mode: 'danger-full-access',
+    policy: 'ask',
+  });
   await assert.rejects(agent.call('artifact_publish', PAGE), { code: 'approval-refused' });
 });
 

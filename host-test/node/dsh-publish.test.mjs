@@ -17,7 +17,11 @@ const textAt = async (url) => (await fetch(url)).text();
 async function start(t, { options, env, ...rest } = {}) {
   const site = await startSite(t);
   const before = await site.commitCount();
-  const dsh = await startDsh(t, { options: { ...site.options, ...options }, env: { ...site.env, ...env }, ...rest });
+  const dsh = await startDsh(t, {
+    options: { ...site.options, ...options },
+    env: { ...site.env, ...env },
+    ...rest,
+  });
   return { site, dsh, assertUnchanged: async () => assert.equal(await site.commitCount(), before) };
 }
 
@@ -32,25 +36,44 @@ async function view(t, url) {
   const browser = await launchChromium();
   t.after(() => browser.close());
   const page = await browser.newPage();
-  await page.route((address) => address.origin !== new URL(url).origin, (route) => route.abort());
+  await page.route(
+    (address) => address.origin !== new URL(url).origin,
+    (route) => route.abort(),
+  );
   await page.goto(url);
   return page.evaluate(async () => {
     const images = [...document.images].filter((image) => image.src.startsWith(location.origin));
     await Promise.all(images.map((image) => Object.assign(image, { loading: 'eager' }).decode()));
-    return { heading: document.querySelector('h1').textContent, widths: images.map((image) => image.naturalWidth) };
+    return {
+      heading: document.querySelector('h1').textContent,
+      widths: images.map((image) => image.naturalWidth),
+    };
   });
 }
 
 for (const { folder, path, image, heading, testOptions } of [
-  { folder: join(ROOT, 'examples', 'report'), path: 'report.md', image: 'hit-rate.png', heading: 'Sizing the catalogue cache' },
-  { folder: join(CORPORA, 'command-line-guide'), path: 'README.md', image: 'cowsay.png', heading: 'The Art of Command Line', testOptions: NEEDS_CORPORA },
+  {
+    folder: join(ROOT, 'examples', 'report'),
+    path: 'report.md',
+    image: 'hit-rate.png',
+    heading: 'Sizing the catalogue cache',
+  },
+  {
+    folder: join(CORPORA, 'command-line-guide'),
+    path: 'README.md',
+    image: 'cowsay.png',
+    heading: 'The Art of Command Line',
+    testOptions: NEEDS_CORPORA,
+  },
 ]) {
   test(`“${heading}” is published, served, updated, listed, read and deleted`, testOptions, async (t) => {
     const source = readFileSync(join(folder, path), 'utf8');
     const picture = readFileSync(join(folder, image));
     const { site, dsh } = await start(t, { workspace: copyOf(folder), approve: allow });
 
-    const url = linkIn(await dsh.call('artifact_publish', { path, slug: 'page', title: heading, description: 'First' }));
+    const url = linkIn(
+      await dsh.call('artifact_publish', { path, slug: 'page', title: heading, description: 'First' }),
+    );
     assert.equal(url, `${site.github.siteUrl}page/`);
     assert.ok(dsh.questions[0].reason.includes(url));
     const seen = await view(t, url);
@@ -58,7 +81,10 @@ for (const { folder, path, image, heading, testOptions } of [
     assert.deepEqual(seen.widths, [picture.readUInt32BE(16)]);
 
     await dsh.call('write', { file_path: 'next.md', content: `${source}\nA later addition.\n` });
-    assert.equal(linkIn(await dsh.call('artifact_publish', { id: 'page', path: 'next.md', description: 'Second' })), url);
+    assert.equal(
+      linkIn(await dsh.call('artifact_publish', { id: 'page', path: 'next.md', description: 'Second' })),
+      url,
+    );
     assert.match(await textAt(url), /A later addition/);
     assert.deepEqual(Buffer.from(await (await fetch(url + image)).arrayBuffer()), picture);
 
@@ -67,7 +93,10 @@ for (const { folder, path, image, heading, testOptions } of [
 
     assert.doesNotMatch(await dsh.call('artifact_delete', { id: 'page' }), /^Error/);
     assert.equal((await fetch(url)).status, 404);
-    assert.deepEqual(dsh.questions.map(({ toolName }) => toolName), ['artifact_publish', 'artifact_publish', 'artifact_delete']);
+    assert.deepEqual(
+      dsh.questions.map(({ toolName }) => toolName),
+      ['artifact_publish', 'artifact_publish', 'artifact_delete'],
+    );
     assert.ok(!JSON.stringify([dsh.request.messages, dsh.questions]).includes(site.github.token));
     assert.equal((await dsh.finish()).stderr, '');
   });
@@ -87,7 +116,10 @@ test('with nobody to ask, nothing is written', async (t) => {
 });
 
 test('Full access publishes without a question', async (t) => {
-  const { dsh } = await start(t, { env: { DSH_PERMISSION_MODE: 'danger-full-access' }, approve: () => 'rejected' });
+  const { dsh } = await start(t, {
+    env: { DSH_PERMISSION_MODE: 'danger-full-access' },
+    approve: () => 'rejected',
+  });
   assert.match(await textAt(linkIn(await dsh.call('artifact_publish', NOTE))), /Hello/);
   assert.deepEqual(dsh.questions, []);
 });
@@ -112,7 +144,10 @@ test('cancelling the turn while the person decides ends the call, and writes not
 });
 
 test('files are confined to the workspace through DSH’s file service', async (t) => {
-  const root = await writeFiles(scratchFolder(), { 'outside/page.md': '# Outside', 'work/季度 报告.md': '# 报告' });
+  const root = await writeFiles(scratchFolder(), {
+    'outside/page.md': '# Outside',
+    'work/季度 报告.md': '# 报告',
+  });
   symlinkSync(join(root, 'outside'), join(root, 'work', 'linked'));
   const { dsh, assertUnchanged } = await start(t, { workspace: join(root, 'work'), approve: allow });
   const publish = (path) => dsh.call('artifact_publish', { path, title: 'Page', description: 'For a test' });
@@ -125,9 +160,14 @@ test('files are confined to the workspace through DSH’s file service', async (
 
 test('the token may come from DSH’s credentials file, and a project’s .env is known as such', async (t) => {
   const { github, options } = await startSite(t);
-  const home = await writeFiles(await installedHome(), { '.credentials.yaml': `FROM_FILE: ${github.token}\n` });
+  const home = await writeFiles(await installedHome(), {
+    '.credentials.yaml': `FROM_FILE: ${github.token}\n`,
+  });
   const workspace = await writeFiles(scratchFolder(), { '.env': `FROM_PROJECT=${github.token}\n` });
-  for (const [tokenEnv, source] of [['FROM_FILE', 'file'], ['FROM_PROJECT', 'project-env']]) {
+  for (const [tokenEnv, source] of [
+    ['FROM_FILE', 'file'],
+    ['FROM_PROJECT', 'project-env'],
+  ]) {
     const dsh = await startDsh(t, { home, workspace, options: { ...options, tokenEnv } });
     const { ready, token } = await dsh.inside((ctx) => ctx.get('dshPages').call('artifact_status'));
     assert.deepEqual([ready, token], [true, { configured: true, source }]);
@@ -137,11 +177,22 @@ test('the token may come from DSH’s credentials file, and a project’s .env i
 
 test('the manual’s dynamic plugin publishes from its sandbox, under the same approval', async (t) => {
   const [, host] = /```js\n([^]+?)```/.exec(readFileSync(join(ROOT, 'docs', 'dsh.md'), 'utf8'));
-  const rows = ['dsh-cordis-host-runner', 'dsh-tool-cordis'].map((id) => ({ id, name: `@deepseek-ai/${id}` }));
+  const rows = ['dsh-cordis-host-runner', 'dsh-tool-cordis'].map((id) => ({
+    id,
+    name: `@deepseek-ai/${id}`,
+  }));
   const answers = ['rejected', 'allowed-once'];
-  const { dsh, assertUnchanged } = await start(t, { patch: [{ insert: rows }], approve: () => answers.shift() });
+  const { dsh, assertUnchanged } = await start(t, {
+    patch: [{ insert: rows }],
+    approve: () => answers.shift(),
+  });
 
-  const defined = await dsh.call('cordis_define', { plugin: { kind: 'new', idPrefix: 'note' }, name: 'Note', purpose: 'A test', code: { host } });
+  const defined = await dsh.call('cordis_define', {
+    plugin: { kind: 'new', idPrefix: 'note' },
+    name: 'Note',
+    purpose: 'A test',
+    code: { host },
+  });
   const [, pluginId, packageId] = /^Defined (\S+)\/(\S+)/.exec(defined) ?? assert.fail(defined);
   assert.doesNotMatch(await dsh.call('cordis_run', { pluginId, packageId, mode: 'run' }), /^Error/);
 
@@ -155,9 +206,15 @@ test('the service offers no tool that is meant for a person', async (t) => {
   const { dsh } = await start(t, { approve: allow });
   const { names, refusal } = await dsh.inside(async (ctx) => ({
     names: (await ctx.get('dshPages').tools()).map(({ name }) => name),
-    refusal: await ctx.get('dshPages').call('setup', {}).catch(({ code }) => code),
+    refusal: await ctx
+      .get('dshPages')
+      .call('setup', {})
+      .catch(({ code }) => code),
   }));
-  assert.deepEqual([names.includes('artifact_publish'), names.includes('setup'), refusal], [true, false, 'unknown-tool']);
+  assert.deepEqual(
+    [names.includes('artifact_publish'), names.includes('setup'), refusal],
+    [true, false, 'unknown-tool'],
+  );
 });
 
 test('Full access ends for the service with the tool call that had it', async (t) => {

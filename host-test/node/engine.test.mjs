@@ -76,7 +76,10 @@ test('cancelling closes the requests in flight, and sends none that were queued'
     if (closings.push(once(response, 'close')) === 16) controller.abort();
   });
   const batch = Array.from({ length: 40 }, () => ({ url: origin }));
-  const running = probe(probeEngine(t), [{ op: 'fetch', batch }], { grant: { origins: [origin] }, signal: controller.signal });
+  const running = probe(probeEngine(t), [{ op: 'fetch', batch }], {
+    grant: { origins: [origin] },
+    signal: controller.signal,
+  });
   await assert.rejects(running, { code: 'cancelled' });
   await Promise.all(closings);
   assert.equal(closings.length, 16);
@@ -90,7 +93,9 @@ test('cancelling withdraws the question', async (t) => {
     controller.abort();
     return never();
   };
-  await assert.rejects(probe(probeEngine(t), [ASK], { ask, signal: controller.signal }), { code: 'cancelled' });
+  await assert.rejects(probe(probeEngine(t), [ASK], { ask, signal: controller.signal }), {
+    code: 'cancelled',
+  });
   assert.equal(question.aborted, true);
 });
 
@@ -134,9 +139,18 @@ test('a held credential is blanked from questions, results and errors', async (t
     secrets: async () => ({ value: 'a-held-value\r\n', source: 'env' }),
     ask: async (question) => (questions.push(question), 'refused'),
   };
-  const [file] = await probe(engine, [{ op: 'read', path: 'a.txt' }, { op: 'ask', question: 'a-held-value?' }], options);
+  const [file] = await probe(
+    engine,
+    [
+      { op: 'read', path: 'a.txt' },
+      { op: 'ask', question: 'a-held-value?' },
+    ],
+    options,
+  );
   assert.deepEqual([file.text, questions], ['key=************;', ['************?']]);
-  await assert.rejects(probe(engine, [{ op: 'a-held-value' }], options), { message: /unknown variant `\*{12}`/ });
+  await assert.rejects(probe(engine, [{ op: 'a-held-value' }], options), {
+    message: /unknown variant `\*{12}`/,
+  });
 });
 
 test('a diagram is drawn, and a bad one is an error of its own', async (t) => {
@@ -150,7 +164,9 @@ test('a diagram is drawn, and a bad one is an error of its own', async (t) => {
 async function withDiagramThat(body) {
   const components = scratchFolder();
   cpSync(join(PROBE_COMPONENTS, 'pages'), join(components, 'pages'), { recursive: true });
-  return writeFiles(components, { 'diagram/bindings.cjs': `exports.instantiate = () => ({ diagrams: { draw() { ${body} } } });` });
+  return writeFiles(components, {
+    'diagram/bindings.cjs': `exports.instantiate = () => ({ diagrams: { draw() { ${body} } } });`,
+  });
 }
 
 test('a diagram that traps costs only itself', async (t) => {
@@ -162,7 +178,9 @@ test('a diagram that traps costs only itself', async (t) => {
 test('diagrams that never finish cost only themselves', async (t) => {
   // (module (func (export "f") (loop (br 0))))
   const loop = '0061736d0100000001040160000003020100070501016600000a0901070003400c000b0b';
-  const components = await withDiagramThat(`new WebAssembly.Instance(new WebAssembly.Module(Buffer.from("${loop}", "hex"))).exports.f()`);
+  const components = await withDiagramThat(
+    `new WebAssembly.Instance(new WebAssembly.Module(Buffer.from("${loop}", "hex"))).exports.f()`,
+  );
   const engine = probeEngine(t, { components, deadlines: { diagramMs: 50, diagramsMs: 75 } });
   const [first, , third, count] = await probe(engine, [DRAW, DRAW, DRAW, COUNT]);
   assert.match(first.error, /too long/);
@@ -171,5 +189,8 @@ test('diagrams that never finish cost only themselves', async (t) => {
 });
 
 test('a damaged installation is an error with a next step', async (t) => {
-  await assert.rejects(probe(probeEngine(t, { components: scratchFolder() }), [COUNT]), { code: 'host-failed', hint: /Reinstall/ });
+  await assert.rejects(probe(probeEngine(t, { components: scratchFolder() }), [COUNT]), {
+    code: 'host-failed',
+    hint: /Reinstall/,
+  });
 });

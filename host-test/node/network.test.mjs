@@ -8,7 +8,10 @@ import { serve } from '../support/server.mjs';
 
 /** Sends each batch in turn, and returns all the replies. */
 async function send(t, origin, ...batches) {
-  const steps = batches.map((batch) => ({ op: 'fetch', batch: batch.map((request) => ({ url: origin, ...request })) }));
+  const steps = batches.map((batch) => ({
+    op: 'fetch',
+    batch: batch.map((request) => ({ url: origin, ...request })),
+  }));
   return (await probe(probeEngine(t), steps, { grant: { origins: [origin] } })).flat();
 }
 
@@ -20,7 +23,9 @@ test('an upload may take far longer than its stall limit, and has a Content-Leng
       length += chunk.length;
       await sleep(chunk.length / 4000);
     }
-    response.end(JSON.stringify([length, request.headers['content-length'], request.headers['transfer-encoding']]));
+    response.end(
+      JSON.stringify([length, request.headers['content-length'], request.headers['transfer-encoding']]),
+    );
   });
   const [reply] = await send(t, origin, [{ method: 'POST', body, stallMs: 300 }]);
   assert.deepEqual(JSON.parse(reply.text), [14_000_000, '14000000', null]);
@@ -33,7 +38,9 @@ test('an upload that is never answered has stalled', async (t) => {
 });
 
 test('a refusal of a large upload is a reply', async (t) => {
-  const { origin } = await serve(t, (request, response) => buffer(request).then(() => response.writeHead(401).end('no')));
+  const { origin } = await serve(t, (request, response) =>
+    buffer(request).then(() => response.writeHead(401).end('no')),
+  );
   const [reply] = await send(t, origin, [{ method: 'POST', body: 'x'.repeat(200_000) }]);
   assert.deepEqual([reply.status, reply.text], [401, 'no']);
 });
@@ -42,24 +49,38 @@ test('a large batch has at most 16 requests in flight', async (t) => {
   const waiting = [];
   let most = 0;
   const { origin } = await serve(t, (request, response) => {
-    most = Math.max(most, waiting.push(() => response.end(request.url)));
+    most = Math.max(
+      most,
+      waiting.push(() => response.end(request.url)),
+    );
     if (waiting.length === 16) setTimeout(() => waiting.splice(0).forEach((answer) => answer()), 30);
   });
   const paths = Array.from({ length: 64 }, (_, index) => `/${index}`);
-  const replies = await send(t, origin, paths.map((path) => ({ url: origin + path })));
-  assert.deepEqual(replies.map(({ text }) => text), paths);
+  const replies = await send(
+    t,
+    origin,
+    paths.map((path) => ({ url: origin + path })),
+  );
+  assert.deepEqual(
+    replies.map(({ text }) => text),
+    paths,
+  );
   assert.equal(most, 16);
 });
 
 test('connections are reused', async (t) => {
   const ports = new Set();
-  const { origin } = await serve(t, (request, response) => response.end(`${ports.add(request.socket.remotePort).size}`));
+  const { origin } = await serve(t, (request, response) =>
+    response.end(`${ports.add(request.socket.remotePort).size}`),
+  );
   const replies = await send(t, origin, ...Array.from({ length: 10 }, () => [{}]));
   assert.ok(Number(replies.at(-1).text) <= 2, `ten requests in turn took ${ports.size} connections`);
 });
 
 test('the cap on a reply applies after decompression', async (t) => {
-  const { origin } = await serve(t, (_, response) => response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync('x'.repeat(100_000))));
+  const { origin } = await serve(t, (_, response) =>
+    response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync('x'.repeat(100_000))),
+  );
   const [within, beyond] = await send(t, origin, [{ maxReplyBytes: 100_000 }, { maxReplyBytes: 99_999 }]);
   assert.deepEqual([within.text.length, beyond.error], [100_000, 'too-large']);
 });

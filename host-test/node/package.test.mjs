@@ -16,19 +16,32 @@ const read = (path) => readFileSync(join(unpacked, path), 'latin1');
 const manifest = JSON.parse(read('package.json'));
 
 test('the package needs no other, and asks for no version of DSH', () => {
-  assert.deepEqual([manifest.dependencies, manifest.peerDependencies, manifest.engines.dsh], [undefined, undefined, undefined]);
-  assert.deepEqual(files.filter((path) => path.endsWith('js') && read(path).includes('@deepseek-ai/')), []);
+  assert.deepEqual(
+    [manifest.dependencies, manifest.peerDependencies, manifest.engines.dsh],
+    [undefined, undefined, undefined],
+  );
+  assert.deepEqual(
+    files.filter((path) => path.endsWith('js') && read(path).includes('@deepseek-ai/')),
+    [],
+  );
 });
 
 test('the package holds the product and no test equipment', () => {
-  const product = /^(dist\/(host|rows|components\/(pages|diagram))\/[^/]+|dist\/components\/catalog\.json|[^/]+)$/;
-  assert.deepEqual(files.filter((path) => !product.test(path)), []);
+  const product =
+    /^(dist\/(host|rows|components\/(pages|diagram))\/[^/]+|dist\/components\/catalog\.json|[^/]+)$/;
+  assert.deepEqual(
+    files.filter((path) => !product.test(path)),
+    [],
+  );
   assert.ok(files.includes('dist/components/pages/component.core.wasm'));
 });
 
 test('no file names a folder of the machine that built it', () => {
   const folders = [ROOT, join(homedir(), '.cargo'), join(homedir(), '.rustup')];
-  assert.deepEqual(files.filter((path) => folders.some((folder) => read(path).includes(`${folder}/`))), []);
+  assert.deepEqual(
+    files.filter((path) => folders.some((folder) => read(path).includes(`${folder}/`))),
+    [],
+  );
 });
 
 test('the patch loads exactly the rows that the component describes', () => {
@@ -40,5 +53,8 @@ test('the patch loads exactly the rows that the component describes', () => {
 test('the installed command runs, and has the component’s version', async () => {
   const command = join(await installedHome(), 'profiles', 'headless', 'node_modules', '.bin', 'dsh-pages');
   const [, version] = /^version = "(.+)"$/m.exec(readFileSync(join(ROOT, 'Cargo.toml'), 'utf8'));
-  assert.equal(execFileSync(command, ['--version'], { env: cleanEnvironment(), encoding: 'utf8' }), `${version}\n`);
+  assert.equal(
+    execFileSync(command, ['--version'], { env: cleanEnvironment(), encoding: 'utf8' }),
+    `${version}\n`,
+  );
 });

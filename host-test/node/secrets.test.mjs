@@ -39,8 +39,12 @@ test('the sources come in DSH’s order', async (t) => {
 });
 
 for (const [what, files] of Object.entries({
-  'the credentials file of DSH 0.2': { 'home/.credentials.yaml': `version: 1\nrefs:\n  ${NAME}: "the-value"\n` },
-  'a credentials file with a BOM and CRLF': { 'home/.credentials.yaml': `\uFEFF${NAME}: the-value\r\nOTHER: x\r\n` },
+  'the credentials file of DSH 0.2': {
+    'home/.credentials.yaml': `version: 1\nrefs:\n  ${NAME}: "the-value"\n`,
+  },
+  'a credentials file with a BOM and CRLF': {
+    'home/.credentials.yaml': `\uFEFF${NAME}: the-value\r\nOTHER: x\r\n`,
+  },
   'a .env with a BOM, CRLF and quotes': { 'project/.env': `\uFEFF${NAME}="the-value"\r\nOTHER=x\r\n` },
   'an empty credentials file': { 'home/.credentials.yaml': '', 'home/.env': `export ${NAME}=the-value\n` },
   'a folder named .env': { 'project/.env/pyvenv.cfg': '', 'home/.env': `${NAME}=the-value\n` },
@@ -52,7 +56,10 @@ for (const [what, files] of Object.entries({
 
 test('a broken credentials file fails the call, naming the line but not what it holds', async (t) => {
   const home = await writeFiles(scratchFolder(), { '.credentials.yaml': `A: b\n${NAME}: the-value: x\n` });
-  const options = { grant: { bindings: [{ name: 'token', secret: { named: NAME } }] }, secrets: localSecrets(home, home) };
+  const options = {
+    grant: { bindings: [{ name: 'token', secret: { named: NAME } }] },
+    secrets: localSecrets(home, home),
+  };
   const error = await probe(probeEngine(t), [], options).catch((thrown) => thrown);
   assert.equal(error.code, 'bad-credentials-file');
   assert.match(error.message, /\.credentials\.yaml.*line 2/);
@@ -62,21 +69,35 @@ test('a broken credentials file fails the call, naming the line but not what it 
 /** The bearer token that a `github-cli` binding for `host` sends, given the named secrets. */
 async function loginFor(t, host, named) {
   const seen = [];
-  const { origin } = await serve(t, (request, response) => response.end(String(seen.push(request.headers.authorization))));
+  const { origin } = await serve(t, (request, response) =>
+    response.end(String(seen.push(request.headers.authorization))),
+  );
   const grant = { origins: [origin], bindings: [{ name: 'login', secret: { 'github-cli': host }, origin }] };
-  await probe(probeEngine(t), [{ op: 'fetch', batch: [{ url: origin, credential: 'login' }] }], { grant, secrets: async (name) => named[name] });
+  await probe(probeEngine(t), [{ op: 'fetch', batch: [{ url: origin, credential: 'login' }] }], {
+    grant,
+    secrets: async (name) => named[name],
+  });
   return seen[0]?.replace('Bearer ', '');
 }
 
 test('a GitHub login comes from that host’s variables, then from gh', async (t) => {
-  setEnvironment(t, { PATH: fakeGh({ 'github.com': 'from-gh' }) + delimiter + process.env.PATH, GH_TOKEN: 'from-project' });
+  setEnvironment(t, {
+    PATH: fakeGh({ 'github.com': 'from-gh' }) + delimiter + process.env.PATH,
+    GH_TOKEN: 'from-project',
+  });
   const set = (...names) => Object.fromEntries(names.map((name) => [name, { value: name, source: 'env' }]));
 
   assert.equal(await loginFor(t, 'github.com', set('GITHUB_TOKEN', 'GH_TOKEN')), 'GH_TOKEN');
   assert.equal(await loginFor(t, 'github.com', set('GITHUB_TOKEN')), 'GITHUB_TOKEN');
   assert.equal(await loginFor(t, 'github.com', set('GH_ENTERPRISE_TOKEN')), 'from-gh');
-  assert.equal(await loginFor(t, 'github.com', { GH_TOKEN: { value: 'from-project', source: 'project-env' } }), 'from-gh');
-  assert.equal(await loginFor(t, 'git.example', set('GH_TOKEN', 'GH_ENTERPRISE_TOKEN')), 'GH_ENTERPRISE_TOKEN');
+  assert.equal(
+    await loginFor(t, 'github.com', { GH_TOKEN: { value: 'from-project', source: 'project-env' } }),
+    'from-gh',
+  );
+  assert.equal(
+    await loginFor(t, 'git.example', set('GH_TOKEN', 'GH_ENTERPRISE_TOKEN')),
+    'GH_ENTERPRISE_TOKEN',
+  );
   assert.equal(await loginFor(t, 'git.example', set('GH_TOKEN')), undefined);
 });
 

@@ -12,14 +12,17 @@ import { probe, probeEngine } from '../support/probe.mjs';
 const WRITER = join(ROOT, 'host-test', 'support', 'store-writer.mjs');
 const SWAP = { op: 'swap', area: 'area', path: 'log', expected: 'anything', text: 'new' };
 
-const startWriter = (folder, name, count) => spawn(process.execPath, [WRITER, folder, name, count], { stdio: ['ignore', 'pipe', 'inherit'] });
+const startWriter = (folder, name, count) =>
+  spawn(process.execPath, [WRITER, folder, name, count], { stdio: ['ignore', 'pipe', 'inherit'] });
 const inArea = (folder) => ({ grant: { areas: [{ name: 'area', folder: { absolute: folder } }] } });
 const lines = (content) => content.split('\n').filter(Boolean);
 const logOf = (folder) => lines(readFileSync(join(folder, 'log'), 'utf8'));
 
 test('eight processes that write one file lose nothing, and leave nothing beside it', async () => {
   const folder = scratchFolder();
-  const reported = await Promise.all(Array.from({ length: 8 }, (_, index) => text(startWriter(folder, `w${index}`, 25).stdout)));
+  const reported = await Promise.all(
+    Array.from({ length: 8 }, (_, index) => text(startWriter(folder, `w${index}`, 25).stdout)),
+  );
   assert.equal(logOf(folder).length, 200);
   assert.deepEqual(logOf(folder).toSorted(), lines(reported.join('')).toSorted());
   assert.deepEqual(readdirSync(folder), ['log']);
@@ -30,18 +33,27 @@ test('writers that are killed lose no finished write, and block nobody', async (
   const killed = async (name, delayMs) => {
     const writer = startWriter(folder, name, 1e6);
     let reported = '';
-    writer.stdout.on('data', (chunk) => (reported += chunk)).once('data', () => setTimeout(() => writer.kill('SIGKILL'), delayMs));
+    writer.stdout
+      .on('data', (chunk) => (reported += chunk))
+      .once('data', () => setTimeout(() => writer.kill('SIGKILL'), delayMs));
     await once(writer, 'close');
     return lines(reported);
   };
   const finished = [];
   for (let round = 0; round < 4; round += 1) {
-    finished.push(...(await Promise.all([0, 1, 2].map((index) => killed(`r${round}w${index}`, 7 * round + 11 * index)))).flat());
+    finished.push(
+      ...(
+        await Promise.all([0, 1, 2].map((index) => killed(`r${round}w${index}`, 7 * round + 11 * index)))
+      ).flat(),
+    );
   }
   finished.push(...lines(await text(startWriter(folder, 'last', 1).stdout)));
 
   const log = logOf(folder);
-  assert.deepEqual(finished.filter((line) => !log.includes(line)), []);
+  assert.deepEqual(
+    finished.filter((line) => !log.includes(line)),
+    [],
+  );
   assert.equal(log.at(-1), 'last-0');
   assert.deepEqual(readdirSync(folder), ['log']);
 });
@@ -71,6 +83,10 @@ test('a holder whose lock was broken cannot commit what it read before', async (
 test('a FIFO in an area fails at once', async (t) => {
   const folder = scratchFolder();
   execFileSync('mkfifo', [join(folder, 'log')]);
-  const [result] = await probe(probeEngine(t), [{ op: 'store-read', area: 'area', path: 'log' }], inArea(folder));
+  const [result] = await probe(
+    probeEngine(t),
+    [{ op: 'store-read', area: 'area', path: 'log' }],
+    inArea(folder),
+  );
   assert.match(result.detail, /not a regular file/);
 });

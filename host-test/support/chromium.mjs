@@ -6,7 +6,9 @@ const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 
 /** A Chromium on PATH, else the one that Playwright installed, if any. */
 export function findChromium() {
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
+    NAMES.map((name) => join(folder, name)),
+  );
   return [...onPath, chromium.executablePath()].find((path) => existsSync(path));
 }
 

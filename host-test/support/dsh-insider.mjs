@@ -3,8 +3,10 @@
 export const inject = ['tools'];
 
 export function apply(ctx, { origin, answers }) {
-  const post = async (path, body) => (await fetch(origin + path, { method: 'POST', body: JSON.stringify(body) })).json();
-  const evaluate = async (source, agent) => (await import(`data:text/javascript,export default ${encodeURIComponent(source)}`)).default(ctx, agent);
+  const post = async (path, body) =>
+    (await fetch(origin + path, { method: 'POST', body: JSON.stringify(body) })).json();
+  const evaluate = async (source, agent) =>
+    (await import(`data:text/javascript,export default ${encodeURIComponent(source)}`)).default(ctx, agent);
 
   if (answers) {
     ctx.on('approval/request', async ({ agent, toolName, reason }) => {

@@ -15,14 +15,29 @@ const LONGEST_RUN_MS = 120_000;
 const installations = new Map();
 
 export function spawnDsh(home, args, { cwd = home, env } = {}) {
-  const variables = { DSH_HOME: home, DSH_AGENTS_HOME: join(home, 'agents'), DSH_TELEMETRY_DISABLED: '1', ...env };
-  return spawn(process.execPath, [DSH, ...args], { cwd, env: cleanEnvironment(variables), stdio: ['ignore', 'pipe', 'pipe'] });
+  const variables = {
+    DSH_HOME: home,
+    DSH_AGENTS_HOME: join(home, 'agents'),
+    DSH_TELEMETRY_DISABLED: '1',
+    ...env,
+  };
+  return spawn(process.execPath, [DSH, ...args], {
+    cwd,
+    env: cleanEnvironment(variables),
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
 }
 
 /** Runs `dsh plugin add`, offline. */
 export async function addPlugin(home, source, profile = 'headless') {
-  const env = { pnpm_config_offline: 'true', pnpm_config_update_notifier: 'false', pnpm_config_store_dir: join(home, 'store') };
-  const { status, stdout, stderr } = await finished(spawnDsh(home, ['plugin', '--profile', profile, 'add', source], { env }));
+  const env = {
+    pnpm_config_offline: 'true',
+    pnpm_config_update_notifier: 'false',
+    pnpm_config_store_dir: join(home, 'store'),
+  };
+  const { status, stdout, stderr } = await finished(
+    spawnDsh(home, ['plugin', '--profile', profile, 'add', source], { env }),
+  );
   assert.equal(status, 0, stdout + stderr);
   return home;
 }
@@ -31,7 +46,10 @@ export async function addPlugin(home, source, profile = 'headless') {
 export async function installedHome(profile = 'headless') {
   if (!installations.has(profile)) installations.set(profile, addPlugin(scratchFolder(), TARBALL, profile));
   const home = scratchFolder();
-  cpSync(join(await installations.get(profile), 'profiles'), join(home, 'profiles'), { recursive: true, verbatimSymlinks: true });
+  cpSync(join(await installations.get(profile), 'profiles'), join(home, 'profiles'), {
+    recursive: true,
+    verbatimSymlinks: true,
+  });
   return home;
 }
 
@@ -57,8 +75,15 @@ function launch(t, home, args, { cwd, env, model }) {
 export async function startDshWeb(t, { workspace = scratchFolder(), options, env } = {}) {
   const home = await installedHome('web');
   const model = await startModel(t);
-  writeFileSync(join(home, 'profiles', 'web', 'cordis.patch.yml'), JSON.stringify([{ id: 'gh-pages-artifacts', config: options }]));
-  const { child, exit } = launch(t, home, ['web', '--no-open', '--port', '0'], { cwd: workspace, env, model });
+  writeFileSync(
+    join(home, 'profiles', 'web', 'cordis.patch.yml'),
+    JSON.stringify([{ id: 'gh-pages-artifacts', config: options }]),
+  );
+  const { child, exit } = launch(t, home, ['web', '--no-open', '--port', '0'], {
+    cwd: workspace,
+    env,
+    model,
+  });
   const url = await new Promise((resolve, reject) => {
     child.stdout.on('data', (chunk) => String(chunk).replace(/http:\/\/\S+/, resolve));
     exit.then(({ stderr }) => reject(new Error(`dsh web exited:\n${stderr}`)), reject);
@@ -66,7 +91,11 @@ export async function startDshWeb(t, { workspace = scratchFolder(), options, env
 
   async function rpc(method, payload) {
     const body = JSON.stringify({ type: 'client-request', rpcId: crypto.randomUUID(), method, payload });
-    const response = await fetch(new URL(`/api/${method}`, url), { method: 'POST', headers: { 'content-type': 'application/json' }, body });
+    const response = await fetch(new URL(`/api/${method}`, url), {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body,
+    });
     const { result } = await response.json();
     assert.ok(result.ok, JSON.stringify(result));
     return result.value;
@@ -74,7 +103,11 @@ export async function startDshWeb(t, { workspace = scratchFolder(), options, env
 
   async function prompt(session) {
     const { sessionId } = await rpc('session.create', { cwd: workspace, ...session });
-    await rpc('session.prompt', { sessionId, mode: 'queue', content: [{ type: 'text', text: 'Do as the test says.' }] });
+    await rpc('session.prompt', {
+      sessionId,
+      mode: 'queue',
+      content: [{ type: 'text', text: 'Do as the test says.' }],
+    });
     return model.nextRequest();
   }
 
@@ -100,10 +133,21 @@ export async function startDsh(t, { home, workspace = scratchFolder(), options, 
     response.end(JSON.stringify(await approve(questions.at(-1))));
   });
 
-  const insider = { id: 'insider', name: INSIDER, config: { origin: approver.origin, answers: Boolean(approve) } };
+  const insider = {
+    id: 'insider',
+    name: INSIDER,
+    config: { origin: approver.origin, answers: Boolean(approve) },
+  };
   const patchFile = join(home, 'profiles', 'headless', 'cordis.patch.yml');
-  writeFileSync(patchFile, JSON.stringify([{ id: 'gh-pages-artifacts', config: options }, { insert: [insider] }, ...patch]));
-  const { exit } = launch(t, home, ['--profile', 'headless', 'Do as the test says.'], { cwd: workspace, env, model });
+  writeFileSync(
+    patchFile,
+    JSON.stringify([{ id: 'gh-pages-artifacts', config: options }, { insert: [insider] }, ...patch]),
+  );
+  const { exit } = launch(t, home, ['--profile', 'headless', 'Do as the test says.'], {
+    cwd: workspace,
+    env,
+    model,
+  });
 
   const nextRequest = async () => {
     const next = await Promise.race([model.nextRequest(), exit]);

@@ -20,7 +20,12 @@ export async function startModel(t) {
       lastResult: messages.findLast(({ role }) => role === 'tool')?.content,
       say,
       call(name, args) {
-        const call = { index: 0, id: `call-${++calls}`, type: 'function', function: { name, arguments: JSON.stringify(args) } };
+        const call = {
+          index: 0,
+          id: `call-${++calls}`,
+          type: 'function',
+          function: { name, arguments: JSON.stringify(args) },
+        };
         answer(response, { tool_calls: [call] }, 'tool_calls');
       },
     });

@@ -22,7 +22,9 @@ export async function startNewerDsh(t, { options, credentials = {}, answer = 'al
   const shown = [];
   const services = {
     dshHomePath: (...parts) => join(home, ...parts),
-    credentials: { resolve: async (name) => credentials[name] && { value: credentials[name], source: 'file' } },
+    credentials: {
+      resolve: async (name) => credentials[name] && { value: credentials[name], source: 'file' },
+    },
     workingDirectory: { get: (session) => session.directory ?? session.header.cwd },
     sandboxPolicy: { resolve: ({ session }) => ({ mode: session.mode ?? 'workspace-write' }) },
     agentPresets: { composedPreset: (agentCtx) => agentCtx.preset },
@@ -33,7 +35,8 @@ export async function startNewerDsh(t, { options, credentials = {}, answer = 'al
     },
     tools: {
       get: (name) => definitions.get(name),
-      register: (definition) => definitions.set(definition.name, definition) && (() => definitions.delete(definition.name)),
+      register: (definition) =>
+        definitions.set(definition.name, definition) && (() => definitions.delete(definition.name)),
     },
   };
   for (const [name, service] of Object.entries(services)) ctx.provide(name, service);
@@ -43,14 +46,21 @@ export async function startNewerDsh(t, { options, credentials = {}, answer = 'al
   async function createAgent({ header, preset, ...session }) {
     const denials = new Set();
     const restrict = ({ deny }) => denials.add(deny) && (() => denials.delete(deny));
-    const agent = { session: { ...session, header: { id: 'session', ...header } }, ctx: { preset, tools: { restrict } } };
+    const agent = {
+      session: { ...session, header: { id: 'session', ...header } },
+      ctx: { preset, tools: { restrict } },
+    };
     await ctx.serial('agent/created', { agent });
     return {
       tools: () => [...definitions.keys()].filter((name) => ![...denials].flat().includes(name)),
       async call(name, args) {
         const { execute, output } = definitions.get(name);
         const value = await execute(args, { agent, callId: 'call', signal: t.signal });
-        return { value, text: output.render(args, value)[0].text, meta: output.presentationMeta(args, value) };
+        return {
+          value,
+          text: output.render(args, value)[0].text,
+          meta: output.presentationMeta(args, value),
+        };
       },
     };
   }

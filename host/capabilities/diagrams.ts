@@ -11,7 +11,8 @@ export function diagrams(): typeof Diagrams {
 
   return {
     draw(source, id) {
-      if (leftMs < 1) throw new Refusal('the diagrams before it took all the time that a page may spend on them');
+      if (leftMs < 1)
+        throw new Refusal('the diagrams before it took all the time that a page may spend on them');
       const started = performance.now();
       try {
         const { exports } = (instance ??= new Instance('diagram', {}));

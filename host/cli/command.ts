@@ -47,5 +47,9 @@ export function parseOptions<const Options extends ParseArgsOptionsConfig>(args:
 }
 
 export function usageError(message: string): ToolError {
-  return new ToolError({ code: 'usage', message, hint: 'Run "dsh-pages --help", or add --help to a command.' });
+  return new ToolError({
+    code: 'usage',
+    message,
+    hint: 'Run "dsh-pages --help", or add --help to a command.',
+  });
 }

@@ -28,9 +28,11 @@ async function main(args: string[]): Promise<void> {
   const { name, rest, wantsVersion, wantsHelp } = parseCommandLine(args);
   const command = COMMANDS.get(name ?? '');
   try {
-    if (wantsVersion) return console.log((JSON.parse(readFileSync(MANIFEST, 'utf8')) as { version: string }).version);
+    if (wantsVersion)
+      return console.log((JSON.parse(readFileSync(MANIFEST, 'utf8')) as { version: string }).version);
     if (name === undefined && (wantsHelp || args.length === 0)) return console.log(overview());
-    if (!command) throw usageError(name === undefined ? 'No command was given.' : `There is no command "${name}".`);
+    if (!command)
+      throw usageError(name === undefined ? 'No command was given.' : `There is no command "${name}".`);
     if (wantsHelp) return console.log(`${command.summary}.\n\n${command.help}\n${COMMON_HELP}`);
     await command.run(rest);
   } catch (thrown) {

@@ -37,7 +37,8 @@ export async function runTool(tool: string, argumentsJson: string, options: Comm
 function readConfig(path: string): Config {
   try {
     const config: unknown = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path)));
-    if (typeof config !== 'object' || config === null || Array.isArray(config)) throw new Error('it is not a JSON object');
+    if (typeof config !== 'object' || config === null || Array.isArray(config))
+      throw new Error('it is not a JSON object');
     return config as Config;
   } catch (thrown) {
     // A syntax error quotes the file, which may be one of secrets that was named by mistake.

@@ -58,7 +58,11 @@ export interface SkillProvider {
 export interface FileSystem {
   resolve(path: string, options: { signal: AbortSignal }): Promise<object>;
   processPath(target: object): string;
-  lstat(path: string, options: object, signal: AbortSignal): Promise<{ type: string; size?: number } | undefined>;
+  lstat(
+    path: string,
+    options: object,
+    signal: AbortSignal,
+  ): Promise<{ type: string; size?: number } | undefined>;
   readBytes(target: object, signal: AbortSignal, maxBytes: number): Promise<Uint8Array>;
   listDir(target: object, signal: AbortSignal): Promise<{ name: string }[]>;
 }
@@ -99,7 +103,11 @@ export interface Services {
 export interface Events {
   'agent/created'(payload: { agent: Agent }): Promise<void>;
   'agent/disposed'(payload: { agent: Agent }): void;
-  'system-prompt/assemble'(assembly: Assembly, context: AssemblyContext, next: () => Promise<Assembly>): Promise<Assembly>;
+  'system-prompt/assemble'(
+    assembly: Assembly,
+    context: AssemblyContext,
+    next: () => Promise<Assembly>,
+  ): Promise<Assembly>;
   'tools/execute'(execution: Execution, next: () => Promise<unknown>): Promise<unknown>;
 }
 
@@ -108,7 +116,10 @@ export interface Context {
   root: Context;
   tools: Services['tools'];
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined;
-  inject<Name extends keyof Services>(names: [Name], use: (ctx: Context & Pick<Services, Name>) => void): unknown;
+  inject<Name extends keyof Services>(
+    names: [Name],
+    use: (ctx: Context & Pick<Services, Name>) => void,
+  ): unknown;
   on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: { prepend: boolean }): Dispose;
   effect(start: () => Dispose): Dispose;
   provide(name: string, service: object): Dispose;

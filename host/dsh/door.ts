@@ -47,7 +47,14 @@ function approverOf(ctx: Context, toolName: string, { agent, callId }: Execution
     const approval = ctx.get('approval');
     // Under `never`, DSH reports a rejection although nobody was asked.
     if (!approval || !agent || policyOf(approval, agent) === 'never') return 'unavailable';
-    const outcome = await approval.request({ agent, toolName, callId, reason, displayReason: { en: reason }, signal });
+    const outcome = await approval.request({
+      agent,
+      toolName,
+      callId,
+      reason,
+      displayReason: { en: reason },
+      signal,
+    });
     if (outcome === 'allowed-once') return 'allowed';
     return outcome === 'rejected' || outcome === 'cancelled' ? 'refused' : 'unavailable';
   };
@@ -56,7 +63,9 @@ function approverOf(ctx: Context, toolName: string, { agent, callId }: Execution
 function secretsOf(credentials: Services['credentials'] | undefined): NamedSecrets {
   return async (name) => {
     const found = await credentials?.resolve(name);
-    return found && { value: found.value, source: SOURCES.find((source) => source === found.source) ?? 'other' };
+    return (
+      found && { value: found.value, source: SOURCES.find((source) => source === found.source) ?? 'other' }
+    );
   };
 }
 
@@ -68,7 +77,9 @@ function filesOf(fs: FileSystem): Files {
       return info && { kind: KINDS[info.type] ?? 'other', size: info.size ?? 0 };
     },
     // A copy, since the engine takes the buffer away and the service may have kept it.
-    read: async (path, maxBytes, signal) => new Uint8Array(await fs.readBytes(await fs.resolve(path, { signal }), signal, maxBytes)),
-    listNames: async (path, signal) => (await fs.listDir(await fs.resolve(path, { signal }), signal)).map(({ name }) => name),
+    read: async (path, maxBytes, signal) =>
+      new Uint8Array(await fs.readBytes(await fs.resolve(path, { signal }), signal, maxBytes)),
+    listNames: async (path, signal) =>
+      (await fs.listDir(await fs.resolve(path, { signal }), signal)).map(({ name }) => name),
   };
 }

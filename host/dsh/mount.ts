@@ -43,11 +43,19 @@ export function mount(ctx: Context, row: string, options: unknown): void {
   provideSkills(ctx, row, () => settled.then(() => offer.skills));
 }
 
-function register(ctx: Context, plugin: Plugin, { tools, promptSections }: Tools.Catalog): (Dispose | undefined)[] {
+function register(
+  ctx: Context,
+  plugin: Plugin,
+  { tools, promptSections }: Tools.Catalog,
+): (Dispose | undefined)[] {
   return [
-    ...tools.map((tool) => attempt(`register ${tool.name}`, () => ctx.tools.register(toolDefinition(ctx, plugin, tool)))),
+    ...tools.map((tool) =>
+      attempt(`register ${tool.name}`, () => ctx.tools.register(toolDefinition(ctx, plugin, tool))),
+    ),
     ...promptSections.map(({ name, order, text }) =>
-      attempt(`add the prompt section ${name}`, () => ctx.get('systemPrompt')?.section({ name, order, text })),
+      attempt(`add the prompt section ${name}`, () =>
+        ctx.get('systemPrompt')?.section({ name, order, text }),
+      ),
     ),
   ];
 }

@@ -16,7 +16,9 @@ export function provideService(root: Context, plugin: Plugin): Dispose {
 
   async function offeredTools({ agent }: Execution) {
     const { tools } = await plugin.describe(callerOf(root, agent));
-    return tools.filter((tool) => tool.forAgents && plugin.hasRow(tool.row) && root.get('tools')?.get(tool.name, agent));
+    return tools.filter(
+      (tool) => tool.forAgents && plugin.hasRow(tool.row) && root.get('tools')?.get(tool.name, agent),
+    );
   }
 
   const service = {
@@ -61,6 +63,9 @@ function notOffered(name: string, offered: string[]): ToolError {
   return new ToolError({
     code: 'unknown-tool',
     message: `dsh-pages offers this caller no tool named "${name}".`,
-    hint: offered.length > 0 ? `Call one of: ${offered.join(', ')}.` : 'Call it from an agent that has the dsh-pages tools.',
+    hint:
+      offered.length > 0
+        ? `Call one of: ${offered.join(', ')}.`
+        : 'Call it from an agent that has the dsh-pages tools.',
   });
 }

@@ -10,11 +10,21 @@ export function provideSkills(ctx: Context, row: string, skills: () => Promise<T
   const common = { provider, source: 'bundled', invocation: { modelInvocable: true, userInvocable: true } };
   const create = (): SkillProvider => ({
     name: provider,
-    list: async () => (await skills()).map(({ name, description }) => ({ ...common, name, description, rank: BUNDLED_RANK, locator: name })),
+    list: async () =>
+      (await skills()).map(({ name, description }) => ({
+        ...common,
+        name,
+        description,
+        rank: BUNDLED_RANK,
+        locator: name,
+      })),
     async get({ name }) {
       const skill = (await skills()).find((candidate) => candidate.name === name);
       return skill && { ...common, name, description: skill.description, content: skill.content };
     },
   });
-  ctx.inject(['skills'], (scope) => void attempt('provide its skills', () => scope.skills.registerProvider(create)));
+  ctx.inject(
+    ['skills'],
+    (scope) => void attempt('provide its skills', () => scope.skills.registerProvider(create)),
+  );
 }

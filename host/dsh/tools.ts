@@ -20,7 +20,9 @@ export function toolDefinition(ctx: Context, plugin: Plugin, tool: Tools.Tool): 
     parameters: JSON.parse(tool.inputSchema),
     output: {
       schema: JSON.parse(tool.outputSchema),
-      render: (args, value) => [{ type: 'text', text: outcomeOf(args, value)?.text ?? JSON.stringify(value) }],
+      render: (args, value) => [
+        { type: 'text', text: outcomeOf(args, value)?.text ?? JSON.stringify(value) },
+      ],
       presentationMeta: (args, value) => outcomeOf(args, value)?.meta ?? {},
     },
     isConcurrencySafe: () => !tool.changes,

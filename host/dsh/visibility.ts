@@ -25,14 +25,19 @@ interface Hidden {
 export function narrowForEachAgent(ctx: Context, row: RowOffer): void {
   const hidden = new WeakMap<Agent, Hidden>();
   const restrictions = new Map<Agent, Dispose>();
-  const hiddenFrom = (agent: Agent | undefined) => (agent && hidden.get(agent)) ?? { tools: [], sections: [] };
+  const hiddenFrom = (agent: Agent | undefined) =>
+    (agent && hidden.get(agent)) ?? { tools: [], sections: [] };
 
   async function narrow(agent: Agent): Promise<void> {
     const caller = callerOf(ctx, agent);
     if (isDeepStrictEqual(hiddenFrom(agent).caller, caller)) return;
     const offered = await row.describe(caller);
     const tools = withheld(row.registered().tools, offered.tools).filter((name) => ctx.tools.get(name));
-    hidden.set(agent, { caller, tools, sections: withheld(row.registered().promptSections, offered.promptSections) });
+    hidden.set(agent, {
+      caller,
+      tools,
+      sections: withheld(row.registered().promptSections, offered.promptSections),
+    });
 
     restrictions.get(agent)?.();
     restrictions.delete(agent);
@@ -41,7 +46,8 @@ export function narrowForEachAgent(ctx: Context, row: RowOffer): void {
 
   async function prepare(agent: Agent | undefined): Promise<void> {
     await row.settled;
-    if (agent) await narrow(agent).catch((thrown: unknown) => warn('could not hide tools from an agent', thrown));
+    if (agent)
+      await narrow(agent).catch((thrown: unknown) => warn('could not hide tools from an agent', thrown));
   }
 
   // The newest hosts settle an agent's tools before its prompt's listeners run, so start early.

@@ -10,7 +10,10 @@ export class Countdown {
   }
 
   resume(): void {
-    this.#running ??= { since: performance.now(), timer: setTimeout(this.#expire, Math.max(this.#leftMs, 0)) };
+    this.#running ??= {
+      since: performance.now(),
+      timer: setTimeout(this.#expire, Math.max(this.#leftMs, 0)),
+    };
   }
 
   pause(): void {

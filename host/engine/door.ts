@@ -12,7 +12,11 @@ export interface Files {
 }
 
 export type NamedSecrets = (name: string) => Promise<Held | undefined>;
-export type Approver = (question: string, personOnly: boolean, signal: AbortSignal) => Promise<Approval.Answer>;
+export type Approver = (
+  question: string,
+  personOnly: boolean,
+  signal: AbortSignal,
+) => Promise<Approval.Answer>;
 
 /** What a front door (DSH, the CLI) brings to a call. The engine supplies the rest. */
 export interface Door {
@@ -28,5 +32,6 @@ export interface Door {
 
 /** Adds consent given in advance, such as `--yes`, which answers all but what only a person may. */
 export function consentingInAdvance(person: Approver): Approver {
-  return async (question, personOnly, signal) => (personOnly ? person(question, personOnly, signal) : 'allowed');
+  return async (question, personOnly, signal) =>
+    personOnly ? person(question, personOnly, signal) : 'allowed';
 }

@@ -19,14 +19,20 @@ export class Pool {
     this.#start = start;
   }
 
-  run<J extends Job>(job: J, services: Partial<Services>, signal: AbortSignal): Promise<JobResults[J['run']]> {
+  run<J extends Job>(
+    job: J,
+    services: Partial<Services>,
+    signal: AbortSignal,
+  ): Promise<JobResults[J['run']]> {
     return this.#slots.run(signal, async () => {
       this.#idle = this.#idle.filter((thread) => thread.alive);
       const thread = this.#idle.pop() ?? this.#start();
-      const { result, memoryBytes } = await thread.run(job, services, signal).catch(async (thrown: unknown) => {
-        await thread.stop();
-        throw thrown;
-      });
+      const { result, memoryBytes } = await thread
+        .run(job, services, signal)
+        .catch(async (thrown: unknown) => {
+          await thread.stop();
+          throw thrown;
+        });
       if (this.#idle.length < MOST_IDLE && memoryBytes <= MOST_IDLE_MEMORY_BYTES) this.#idle.push(thread);
       else this.#retire(thread);
       if (result.tag === 'err') throw new ToolError(result.val);

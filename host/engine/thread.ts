@@ -101,7 +101,9 @@ function buffersOf({ service }: Request, answer: Answer): ArrayBuffer[] {
   if (!('value' in answer)) return [];
   if (service === 'readFile') return [(answer.value as Uint8Array<ArrayBuffer>).buffer];
   if (service !== 'send') return [];
-  return (answer.value as Reply[]).flatMap((reply) => (reply.tag === 'ok' ? [reply.val.body.buffer as ArrayBuffer] : []));
+  return (answer.value as Reply[]).flatMap((reply) =>
+    reply.tag === 'ok' ? [reply.val.body.buffer as ArrayBuffer] : [],
+  );
 }
 
 function overran(what: string): ToolError {

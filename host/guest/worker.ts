@@ -21,7 +21,8 @@ function run(job: Job): FromWorker {
     return { result: { tag: 'ok', val }, memoryBytes: instance.memoryBytes };
   } catch (thrown) {
     // The bindings throw the component's own error as a plain record.
-    const { code, message, hint } = thrown instanceof Error ? trapped(instance, thrown) : (thrown as Tools.Error);
+    const { code, message, hint } =
+      thrown instanceof Error ? trapped(instance, thrown) : (thrown as Tools.Error);
     const val = { code, message: keyring.blank(message), hint: keyring.blank(hint) };
     return { result: { tag: 'err', val }, memoryBytes: instance.memoryBytes };
   }
@@ -31,7 +32,11 @@ function invoke(tools: typeof Tools, job: Job, keyring: Keyring) {
   if (job.run === 'describe') return tools.describe(job.config, job.caller);
   if (job.run === 'grantFor') return tools.grantFor(job.tool, job.config);
   const { value, text, meta } = tools.call(job.tool, job.arguments, job.config, job.caller);
-  return { value: keyring.blankJson(value), text: keyring.blank(text), meta: meta && keyring.blankJson(meta) };
+  return {
+    value: keyring.blankJson(value),
+    text: keyring.blank(text),
+    meta: meta && keyring.blankJson(meta),
+  };
 }
 
 function trapped(instance: Pages, trap: Error): Tools.Error {

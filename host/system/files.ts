@@ -25,7 +25,8 @@ export const localFiles: Files = {
     const file = await open(path, READ_FLAGS);
     try {
       const stats = await file.stat();
-      if (!stats.isFile() || stats.size > maxBytes) throw new Error('the file changed while it was being read');
+      if (!stats.isFile() || stats.size > maxBytes)
+        throw new Error('the file changed while it was being read');
       return new Uint8Array(await file.readFile({ signal }));
     } finally {
       await file.close();

@@ -41,7 +41,8 @@ export function withFolderLock(folder: string, commit: (staging: string) => void
     for (const rival of rivals) {
       const since = firstSeen.get(rival) ?? performance.now();
       firstSeen.set(rival, since);
-      if (hasExited(Number.parseInt(rival)) || performance.now() - since > ABANDONED_AFTER_MS) removeClaim(lock, rival);
+      if (hasExited(Number.parseInt(rival)) || performance.now() - since > ABANDONED_AFTER_MS)
+        removeClaim(lock, rival);
     }
     pause(Math.random() * Math.min(attempt, LONGEST_PAUSE_MS));
   }

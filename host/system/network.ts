@@ -41,7 +41,12 @@ export class Network {
 
 async function perform(exchange: Exchange, watch: StallWatch, signal: AbortSignal): Promise<Reply> {
   const { method, url, body, maxReplyBytes } = exchange;
-  const request: RequestInit & { duplex?: string } = { method, headers: exchange.headers, redirect: 'manual', signal };
+  const request: RequestInit & { duplex?: string } = {
+    method,
+    headers: exchange.headers,
+    redirect: 'manual',
+    signal,
+  };
   if (body.length > UPLOAD_CHUNK_BYTES) {
     request.headers = [...exchange.headers, ['content-length', String(body.length)]];
     request.body = watchedUpload(body, watch);
@@ -58,10 +63,14 @@ async function perform(exchange: Exchange, watch: StallWatch, signal: AbortSigna
   for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
     watch.received();
     length += chunk.length;
-    if (length > maxReplyBytes) return failed('too-large', true, `the reply is larger than ${maxReplyBytes} bytes`);
+    if (length > maxReplyBytes)
+      return failed('too-large', true, `the reply is larger than ${maxReplyBytes} bytes`);
     chunks.push(chunk);
   }
-  return { tag: 'ok', val: { status: response.status, headers: [...response.headers], body: joined(chunks, length) } };
+  return {
+    tag: 'ok',
+    val: { status: response.status, headers: [...response.headers], body: joined(chunks, length) },
+  };
 }
 
 /** `fetch` pulls a chunk only when the socket has taken the last, which shows that the upload moves. */

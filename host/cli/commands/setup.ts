@@ -26,7 +26,8 @@ Options:
       private: { type: 'boolean' },
       author: { type: 'string' },
     });
-    if (positionals.length > 0) throw usageError(`"setup" takes only options, but was given "${positionals[0]}".`);
+    if (positionals.length > 0)
+      throw usageError(`"setup" takes only options, but was given "${positionals[0]}".`);
     const { config, yes, ...toolArguments } = values;
     const { text } = await runTool('setup', JSON.stringify(toolArguments), { config, yes });
     console.log(printable(text));
