@@ -27,7 +27,7 @@ const EVERY_TYPE = [
 test('every type is drawn, the same each time, with ids of its own', async (t) => {
   const svgs = await draw(t, EVERY_TYPE);
   for (const { svg } of svgs) {
-    assert.match(svg, /^<svg .*viewBox=.*Tide.*<\/svg>$/s);
+    assert.match(svg, /^<svg .*viewBox=.*Tide.*<\/svg>\n?$/s);
     assert.doesNotMatch(svg, / id="(?!Diagram7)/);
   }
   assert.deepEqual(await draw(t, EVERY_TYPE), svgs);
