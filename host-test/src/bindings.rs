@@ -11,8 +11,8 @@ mod diagram {
 pub use diagram::Diagram;
 pub use pages::Pages;
 pub use pages::dsh::pages::{
-    approval, credentials, diagrams, fs_within_workspace as workspace, http_fetch as http, runtime,
-    store,
+    approval, credentials, diagrams, fs_within_workspace as workspace, git, http_fetch as http,
+    runtime, store,
 };
 pub use pages::exports::dsh::pages::tools;
 

@@ -1,6 +1,7 @@
 //! One export call: a fresh instance, with its grant and its limits.
 
 use crate::bindings::{Capabilities, Grant, Probe};
+use crate::capability::git::RepositoryLock;
 use crate::engine::{ENGINE, Wasm};
 use crate::{Cause, Machine, Trap};
 use std::time::{Duration, Instant};
@@ -36,6 +37,7 @@ impl Default for Limits {
 pub(crate) struct Instance {
     pub machine: Machine,
     pub grant: Grant,
+    pub repository_lock: Option<RepositoryLock>,
     host_calls: usize,
     started: Instant,
     paused: Duration,
@@ -50,6 +52,7 @@ pub(crate) fn no_grant() -> Grant {
         probe: Probe::Nowhere,
         bindings: Vec::new(),
         areas: Vec::new(),
+        programs: None,
     }
 }
 
@@ -68,6 +71,7 @@ impl Instance {
         let instance = Self {
             machine: machine.clone(),
             grant,
+            repository_lock: None,
             host_calls: 0,
             started: Instant::now(),
             paused: Duration::ZERO,

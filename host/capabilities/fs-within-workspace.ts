@@ -1,7 +1,9 @@
 /** The confinement rule. Whichever file system the door brings only answers questions. */
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { accessSync, chmodSync, constants, renameSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { request } from '../guest/bridge.ts';
 import { orFailed, Refusal } from '../guest/instance.ts';
+import { withFolderLock } from '../system/folder-lock.ts';
 import type { Workspace } from '../world.ts';
 
 export function fsWithinWorkspace(workspace: string | undefined): typeof Workspace {
@@ -46,7 +48,23 @@ export function fsWithinWorkspace(workspace: string | undefined): typeof Workspa
     );
   }
 
+  function replace(path: string, expected: Uint8Array, bytes: Uint8Array): boolean {
+    const { absolute } = find(path, 'file');
+    // A rename would replace a read-only file too.
+    accessSync(absolute, constants.W_OK);
+    let unchanged = false;
+    withFolderLock(dirname(absolute), (staging) => {
+      writeFileSync(staging, bytes, { mode: 0o600, flush: true });
+      const { mode, size } = statSync(absolute);
+      chmodSync(staging, mode);
+      unchanged = size === expected.length && Buffer.compare(read(path, BigInt(size)), expected) === 0;
+      if (unchanged) renameSync(staging, absolute);
+    });
+    return unchanged;
+  }
+
   return {
+    replace: (path, expected, bytes) => orFailed(() => replace(path, expected, bytes)),
     stat: (path) => orFailed(() => find(path).entry),
     read: (path, maxBytes) => orFailed(() => read(path, maxBytes)),
     children: (path, maxEntries) => orFailed(() => children(path, maxEntries)),

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { MAY_HAVE_LANDED, ToolError } from '../errors.ts';
 import { type Deadlines, DEFAULT_DEADLINES } from '../limits.ts';
 import { COMPONENTS, WORKER_SCRIPT } from '../package.ts';
+import { GitSession } from '../system/git.ts';
 import { githubLogin } from '../system/github-cli.ts';
 import { Network } from '../system/network.ts';
 import type { Tools } from '../world.ts';
@@ -56,7 +57,9 @@ export class Engine {
       const configJson = JSON.stringify(config);
       const grant = await this.#grantFor(tool, configJson, signal);
       const job = { run: 'call', tool, arguments: argumentsJson, config: configJson, caller, grant, home } as const;
-      const { value, text, meta } = await this.#pool.run(job, this.#services(door, signal), signal);
+      const git = new GitSession();
+      const services = this.#services(door, grant, git, signal);
+      const { value, text, meta } = await this.#pool.run(job, services, signal).finally(() => git.end());
       return { value: JSON.parse(value), text, meta: meta === undefined ? undefined : JSON.parse(meta) };
     });
   }
@@ -107,9 +110,10 @@ export class Engine {
     };
   }
 
-  #services(door: Door, signal: AbortSignal): Services {
+  #services(door: Door, grant: Tools.Grant, git: GitSession, signal: AbortSignal): Services {
     const { files, secrets } = door;
-    const resolve = ({ tag, val }: Tools.Secret) => (tag === 'named' ? secrets(val) : githubLogin(val, secrets, signal));
+    const gh = grant.programs?.gh ?? 'gh';
+    const resolve = ({ tag, val }: Tools.Secret) => (tag === 'named' ? secrets(val) : githubLogin(gh, val, secrets, signal));
     return {
       ...this.#basics(signal),
       send: (batch) => Promise.all(batch.map((exchange) => this.#network.send(exchange, signal))),
@@ -117,6 +121,8 @@ export class Engine {
       inspect: (paths) => Promise.all(paths.map((path) => files.inspect(path, signal))),
       readFile: (path, maxBytes) => files.read(path, maxBytes, signal),
       listNames: (path) => files.listNames(path, signal),
+      git: (batch) => Promise.all(batch.map((command) => git.run(command))),
+      lock: (repository) => git.lock(repository),
       resolve: (wanted) => Promise.all(wanted.map(resolve)),
       ask: (question, personOnly) => door.ask(question, personOnly, signal),
       progress: async (message) => door.progress?.(message),

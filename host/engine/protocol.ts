@@ -1,7 +1,7 @@
 /** What the main thread and a worker say to each other. */
 import type { MessagePort } from 'node:worker_threads';
 import type { Deadlines } from '../limits.ts';
-import type { Approval, Credentials, Http, Tools, Workspace } from '../world.ts';
+import type { Approval, Credentials, Git, Http, Tools, Workspace } from '../world.ts';
 
 export interface Setup {
   /** The folder of the transpiled components. */
@@ -38,6 +38,14 @@ export type CoreModules = Record<string, WebAssembly.Module>;
 export type Exchange = Omit<Http.Request, 'credential'>;
 export type Reply = Http.Result<Http.Response, Http.Failure>;
 
+export type GitResult = Git.Result<Git.Output, Git.Error>;
+
+export interface GitRun extends Git.Command {
+  program: string;
+  folder: string;
+  timeoutMs: number;
+}
+
 export interface Held {
   value: string;
   source: Credentials.Source;
@@ -56,6 +64,8 @@ export interface Services {
   inspect(paths: string[]): Promise<(FileFacts | undefined)[]>;
   readFile(path: string, maxBytes: number): Promise<Uint8Array>;
   listNames(path: string): Promise<string[]>;
+  git(batch: GitRun[]): Promise<GitResult[]>;
+  lock(repository: string): Promise<void>;
   resolve(secrets: Tools.Secret[]): Promise<(Held | undefined)[]>;
   ask(question: string, personOnly: boolean): Promise<Approval.Answer>;
   sleep(ms: number): Promise<void>;

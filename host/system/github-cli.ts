@@ -8,7 +8,7 @@ const SERVER_VARIABLES = ['GH_ENTERPRISE_TOKEN', 'GITHUB_ENTERPRISE_TOKEN'];
 const TIMEOUT_MS = 15_000;
 
 /** The token that `gh` would use for a host. */
-export async function githubLogin(host: string, secrets: NamedSecrets, signal: AbortSignal): Promise<Held | undefined> {
+export async function githubLogin(gh: string, host: string, secrets: NamedSecrets, signal: AbortSignal): Promise<Held | undefined> {
   const inCloud = host === 'github.com' || host.endsWith('.ghe.com');
   for (const name of inCloud ? CLOUD_VARIABLES : SERVER_VARIABLES) {
     const held = await secrets(name);
@@ -22,7 +22,7 @@ export async function githubLogin(host: string, secrets: NamedSecrets, signal: A
   try {
     // Windows looks for a program in the working folder first, so that is not the workspace.
     const options = { env, signal, cwd: homedir(), timeout: TIMEOUT_MS, windowsHide: true };
-    const { stdout } = await promisify(execFile)('gh', ['auth', 'token', '--hostname', host], options);
+    const { stdout } = await promisify(execFile)(gh, ['auth', 'token', '--hostname', host], options);
     return { value: stdout, source: 'github-cli' };
   } catch {
     // Not installed, or not logged in.

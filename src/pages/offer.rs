@@ -65,5 +65,6 @@ fn reach(config: &Config) -> Result<Grant> {
             binding(CLI_LOGIN, Secret::GithubCli(endpoint.web_host().into())),
         ],
         areas: vec![state::area(), Area { name: registry::AREA.into(), folder }],
+        programs: None,
     })
 }

@@ -11,6 +11,17 @@ pub struct Written {
     probe: Probe,
     bindings: Vec<Binding>,
     areas: Vec<Area>,
+    programs: Option<Programs>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Programs {
+    git: Option<String>,
+    gh: Option<String>,
+    subcommands: Vec<String>,
+    timeout_ms: Option<u32>,
+    max_output_bytes: Option<u32>,
 }
 
 #[derive(Deserialize)]
@@ -22,6 +33,8 @@ enum Capability {
     Approval,
     Store,
     Diagrams,
+    Git,
+    Edit,
 }
 
 #[derive(Default, Deserialize)]
@@ -72,6 +85,13 @@ impl From<Written> for wit::Grant {
             },
             bindings: grant.bindings.into_iter().map(Into::into).collect(),
             areas: grant.areas.into_iter().map(Into::into).collect(),
+            programs: grant.programs.map(|programs| wit::Programs {
+                git: programs.git.unwrap_or_else(|| "git".into()),
+                gh: programs.gh.unwrap_or_else(|| "gh".into()),
+                subcommands: programs.subcommands,
+                timeout_ms: programs.timeout_ms.unwrap_or(20_000),
+                max_output_bytes: programs.max_output_bytes.unwrap_or(1 << 20),
+            }),
         }
     }
 }
@@ -85,6 +105,8 @@ impl From<Capability> for wit::Capabilities {
             Capability::Approval => Self::APPROVAL,
             Capability::Store => Self::STORE,
             Capability::Diagrams => Self::DIAGRAMS,
+            Capability::Git => Self::GIT,
+            Capability::Edit => Self::EDIT,
         }
     }
 }

@@ -1,7 +1,8 @@
 //! What the probe can be told to do. Bytes travel as UTF-8 text, and WIT cases by their WIT names.
 
 use crate::bindings::dsh::pages::{
-    approval, credentials, diagrams, fs_within_workspace as workspace, http_fetch, runtime, store,
+    approval, credentials, diagrams, fs_within_workspace as workspace, git, http_fetch, runtime,
+    store,
 };
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -22,6 +23,9 @@ pub enum Step {
     Stat { path: String },
     Read { path: String, max_bytes: Option<u64> },
     Children { path: String, max_entries: Option<u32> },
+    Replace { path: String, expected: String, text: String },
+    Git(GitCommand),
+    Lock { repository: String },
     Find { binding: String },
     HeldIn { text: String },
     Ask { question: String, person_only: Option<bool> },
@@ -55,6 +59,17 @@ pub struct Request {
     stall_ms: Option<u32>,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct GitCommand {
+    subcommand: String,
+    arguments: Vec<String>,
+    config: BTreeMap<String, String>,
+    transports: Option<Vec<String>>,
+    input: String,
+    max_output_bytes: Option<u32>,
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Expected {
@@ -81,6 +96,15 @@ fn perform(step: Step, last_read: &mut Option<String>) -> Value {
         Step::Children { path, max_entries } => {
             workspace::children(&path, max_entries.unwrap_or(DEFAULT_MAX_ENTRIES))
                 .map_or_else(workspace_error, |entries| entries.into_iter().map(entry).collect())
+        }
+        Step::Replace { path, expected, text } => {
+            workspace::replace(&path, expected.as_bytes(), text.as_bytes())
+                .map_or_else(workspace_error, Value::from)
+        }
+        Step::Git(command) => run_git(command),
+        Step::Lock { repository } => {
+            git::lock(&repository);
+            Value::Null
         }
         Step::Find { binding } => json!(credentials::find(&binding).map(source)),
         Step::HeldIn { text } => json!(credentials::held_in(text.as_bytes())),
@@ -161,6 +185,26 @@ fn fetch(batch: Vec<Request>) -> Value {
         .collect();
     let replies = http_fetch::fetch(&batch);
     replies.into_iter().map(|reply| reply.map_or_else(failure, response)).collect()
+}
+
+fn run_git(command: GitCommand) -> Value {
+    let command = git::Command {
+        subcommand: command.subcommand,
+        arguments: command.arguments,
+        config: command.config.into_iter().collect(),
+        transports: command.transports,
+        input: command.input.into_bytes(),
+        max_output_bytes: command.max_output_bytes.unwrap_or(u32::MAX),
+    };
+    match git::run(&[command]).remove(0) {
+        Ok(git::Output { status, stdout, stderr }) => {
+            json!({ "status": status, "stdout": text(&stdout), "stderr": text(&stderr) })
+        }
+        Err(git::Error::Denied) => json!({ "error": "denied" }),
+        Err(git::Error::NoWorkspace) => json!({ "error": "no-workspace" }),
+        Err(git::Error::TimedOut) => json!({ "error": "timed-out" }),
+        Err(git::Error::Failed(detail)) => json!({ "error": "failed", "detail": detail }),
+    }
 }
 
 fn response(response: http_fetch::Response) -> Value {

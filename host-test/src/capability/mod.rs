@@ -3,6 +3,7 @@
 pub mod approval;
 pub mod credentials;
 mod diagrams;
+pub mod git;
 mod http;
 pub mod runtime;
 mod store;

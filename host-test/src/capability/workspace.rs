@@ -1,4 +1,4 @@
-//! Reads files inside the caller's workspace, following no link.
+//! Reads and replaces files inside the caller's workspace, following no link.
 
 use crate::bindings::Capabilities;
 use crate::bindings::workspace::{self, Denial, Entry, Error, Kind};
@@ -6,6 +6,7 @@ use crate::instance::Instance;
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
 use wasmtime::Result;
 
 impl workspace::Host for Instance {
@@ -22,6 +23,16 @@ impl workspace::Host for Instance {
     fn children(&mut self, path: String, max_entries: u32) -> Result<Result<Vec<Entry>, Error>> {
         self.enter(Capabilities::WORKSPACE)?;
         Ok(self.workspace().and_then(|workspace| workspace.children(&path, max_entries)))
+    }
+
+    fn replace(
+        &mut self,
+        path: String,
+        expected: Vec<u8>,
+        bytes: Vec<u8>,
+    ) -> Result<Result<bool, Error>> {
+        self.enter(Capabilities::WORKSPACE | Capabilities::EDIT)?;
+        Ok(self.workspace().and_then(|workspace| workspace.replace(&path, &expected, &bytes)))
     }
 }
 
@@ -75,6 +86,20 @@ impl Workspace {
         }
         children.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(children)
+    }
+
+    fn replace(&self, path: &str, expected: &[u8], bytes: &[u8]) -> Result<bool, Error> {
+        static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+        let _turn = ONE_AT_A_TIME.lock();
+        let file = self.real.join(self.stat_as(Kind::File, path)?.path);
+        if fs::read(&file)? != expected {
+            return Ok(false);
+        }
+        let staging = tempfile::NamedTempFile::new_in(&self.real)?;
+        fs::write(&staging, bytes)?;
+        fs::set_permissions(&staging, file.metadata()?.permissions())?;
+        staging.persist(file).map_err(io::Error::from)?;
+        Ok(true)
     }
 
     fn stat_as(&self, kind: Kind, path: &str) -> Result<Entry, Error> {

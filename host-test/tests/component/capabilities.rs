@@ -30,6 +30,8 @@ groups! {
     workspace: "workspace",
     store: "store",
     approval: "approval",
+    git: "git",
+    edits: "edit",
     grants: "grant",
 }
 

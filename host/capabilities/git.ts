@@ -1,0 +1,21 @@
+import type { GitResult } from '../engine/protocol.ts';
+import { request } from '../guest/bridge.ts';
+import type { Git, Tools } from '../world.ts';
+
+export function git(programs: Tools.Programs | undefined, workspace: string | undefined): typeof Git {
+  function run(batch: Git.Command[]): GitResult[] {
+    const refuse = (val: Git.Error) => batch.map((): GitResult => ({ tag: 'err', val }));
+    if (!programs || !batch.every(({ subcommand }) => programs.subcommands.includes(subcommand))) return refuse({ tag: 'denied' });
+    if (workspace === undefined) return refuse({ tag: 'no-workspace' });
+    const runs = batch.map((command) => ({
+      ...command,
+      program: programs.git,
+      folder: workspace,
+      timeoutMs: programs.timeoutMs,
+      maxOutputBytes: Math.min(command.maxOutputBytes, programs.maxOutputBytes),
+    }));
+    return request('git', [runs]);
+  }
+
+  return { run, lock: (repository) => request('lock', [repository]) };
+}
