@@ -77,7 +77,7 @@ impl Screening {
         self.refuse_held()?;
         let allowed = |found| {
             let question = format!(
-                "Possible secret: {}.\nAllow this one value to be {exposure} ? Refuse unless you know that it is harmless.",
+                "Possible secret: {}.\nAllow this one value to be {exposure} anyway? Refuse unless you know that it is harmless.",
                 describe(found)
             );
             consent::person_allows(&question, caller)

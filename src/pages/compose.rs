@@ -94,6 +94,7 @@ pub fn create(
     let mut proposal =
         Proposal { from_document, created: true, ..Proposal::new(spot, before, after) };
     add_bundle(pages, &mut proposal, draft)?;
+    proposal.keep_rendering();
     Ok(proposal)
 }
 

@@ -56,7 +56,7 @@ impl Plan for Deletion {
         let Entry { title, rev, location, private, .. } = &self.entry;
         let what = if *private { "private link" } else { "public page" };
         let opening = format!(
-            "Delete {what} {} (rev {rev}) ?\nTitle: {}.",
+            "Delete {what} {} titled {}, at rev {rev}.",
             self.entry.page_url(),
             quoted(title)
         );

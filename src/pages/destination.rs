@@ -81,7 +81,7 @@ impl Choice {
             .unwrap_or_default();
         Ok(Self {
             question: format!(
-                "Publish new artifacts{site} from now on, through branch {} of the {visibility} repository {} ?",
+                "Publish new artifacts{site} from now on, through branch {} of the {visibility} repository {}?",
                 location.branch, location.repo
             ),
             values: vec![
@@ -96,7 +96,7 @@ impl Choice {
         let fallback = super::Options::read(&pages.profile)?.shared_name();
         Ok((source(pages, REPOSITORY.0) == CHOSEN).then(|| Self {
             question: format!(
-                "Unlink {}, and use {fallback} as the shared repository from now on ?",
+                "Unlink {}, and use {fallback} as the shared repository from now on?",
                 pages.options.shared_name()
             ),
             values: vec![(REPOSITORY, None)],
@@ -108,13 +108,13 @@ impl Choice {
         let question = match strategy {
             Strategy::Shared => {
                 format!(
-                    "Put new artifacts in the shared repository {} from now on ?",
+                    "Put new artifacts in the shared repository {} from now on?",
                     pages.options.shared_name()
                 )
             }
             Strategy::PerArtifact => {
                 format!(
-                    "Create a repository for each new artifact from now on, as {} ?",
+                    "Create a repository for each new artifact from now on, as {}?",
                     new_repositories(pages, None)
                 )
             }

@@ -93,6 +93,18 @@ impl Proposal {
         before.filter(|name| !self.after.files.contains_key(*name))
     }
 
+    /// Leaves the page as it is if only its rendering would differ. A site that did not exist when
+    /// a create was first tried may since have got another address, which is no reason to commit twice.
+    pub fn keep_rendering(&mut self) {
+        let rendered = |name| self.origins.get(name).is_some_and(|origin: &Origin| origin.rendered);
+        if let Some(before) = &self.before
+            && self.changed().all(|(name, _)| rendered(name))
+            && self.removed().next().is_none()
+        {
+            self.after = before.edition.clone();
+        }
+    }
+
     /// What a change of key leaves readable.
     pub fn privacy_note(&self) -> Option<&'static str> {
         match (&self.before.as_ref()?.edition.key, self.after.key.as_ref()?) {

@@ -19,18 +19,16 @@ impl consent::Plan for Screened {
             Some(_) => ("private link", "Only people with the whole link can read it."),
             None => ("public page", "Anyone can read it."),
         };
-        let link = spot.link(after);
+        let page = format!("{what} {} titled {}", spot.link(after), quoted(&after.title));
         let opening = match (before.as_ref().map(|before| before.record.rev), proposal.restores) {
-            (None, _) => format!("Publish {what} {link}"),
-            (Some(_), _) if change.is_none() => format!("Finish publishing {what} {link}"),
+            (None, _) => format!("Publish {page}."),
+            (Some(_), _) if change.is_none() => format!("Finish publishing {page}."),
             (Some(rev), None) => {
-                format!("Update {what} {link} (replaces rev {rev} with rev {})", rev + 1)
+                format!("Update {page}, replacing rev {rev} with rev {}.", rev + 1)
             }
-            (Some(rev), Some(old)) => {
-                format!("Restore {what} {link} (replaces rev {rev} with the content of rev {old})")
-            }
+            (Some(rev), Some(old)) => format!("Restore {page} to rev {old}, replacing rev {rev}."),
         };
-        let mut lines = vec![format!("{opening} ?"), format!("Title: {}.", quoted(&after.title))];
+        let mut lines = vec![opening];
         lines.extend(
             after.description.as_ref().map(|text| format!("Description: {}.", quoted(text))),
         );

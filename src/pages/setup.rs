@@ -53,7 +53,7 @@ struct Step(String);
 
 impl Plan for Step {
     fn question(&self) -> String {
-        format!("{} ?", self.0)
+        format!("{}?", self.0)
     }
 }
 
