@@ -1,14 +1,16 @@
-import { closeSync, constants, fstatSync, mkdirSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { closeSync, constants, fstatSync, mkdirSync, openSync, readdirSync, readFileSync } from 'node:fs';
+import { renameSync, rmSync, statSync, writeFileSync, type Stats } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
 import { isMissing } from '../errors.ts';
 import { orFailed, Refusal } from '../guest/instance.ts';
 import { withFolderLock } from '../system/folder-lock.ts';
 import type { Store, Tools } from '../world.ts';
 
 export function store(areas: Tools.Area[], home: string): typeof Store {
-  function locate(name: string, path: string): string {
+  const locate = (area: string, path: string) => inArea(area, path.split('/'));
+
+  function inArea(name: string, parts: string[]): string {
     const folder = areas.find((area) => area.name === name)?.folder;
-    const parts = path.split('/');
     if (!folder || !parts.every(isPlainName)) throw new Refusal<Store.Error>({ tag: 'denied' });
     return join(folder.tag === 'under-home' ? home : '', folder.val, ...parts);
   }
@@ -17,6 +19,8 @@ export function store(areas: Tools.Area[], home: string): typeof Store {
     locate,
     read: (area, path) => orFailed(() => read(locate(area, path))),
     swap: (area, path, expected, bytes) => orFailed(() => swap(locate(area, path), expected, bytes)),
+    entries: (area, path) => orFailed(() => entries(path === '' ? inArea(area, []) : locate(area, path))),
+    removeFolder: (area, path) => orFailed(() => rmSync(locate(area, path), { recursive: true, force: true })),
   };
 }
 
@@ -44,6 +48,21 @@ function readBytes(path: string): Uint8Array | undefined {
   } finally {
     closeSync(descriptor);
   }
+}
+
+function entries(path: string): Store.Entry[] {
+  const stats = inspect(path);
+  if (!stats?.isDirectory()) return fileEntry(basename(path), stats);
+  return readdirSync(path).flatMap((name) => fileEntry(name, inspect(path + sep + name)));
+}
+
+function fileEntry(name: string, stats: Stats | undefined): Store.Entry[] {
+  if (!stats?.isFile()) return [];
+  return [{ name, size: BigInt(stats.size), modified: BigInt(Math.max(0, Math.round(stats.mtimeMs))) }];
+}
+
+function inspect(path: string): Stats | undefined {
+  return statSync(path, { throwIfNoEntry: false });
 }
 
 function swap(path: string, expected: Store.Expected, bytes: Uint8Array | undefined): void {

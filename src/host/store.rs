@@ -1,13 +1,13 @@
 //! Private files, changed by compare-and-swap.
 
 use super::bindings::dsh::pages::store as raw;
-pub use raw::{Expected, File};
+pub use raw::{Entry, Expected, File};
 
 use crate::error::{Error, Result};
 
 const MAX_SWAP_ATTEMPTS: u32 = 200;
 
-/// A file in one of the grant's areas.
+/// A file or a folder in one of the grant's areas.
 pub struct Slot {
     area: &'static str,
     path: String,
@@ -53,6 +53,15 @@ impl Slot {
             super::back_off(attempt, 4, 200);
         }
         Err(self.failure("written", raw::Error::Conflict))
+    }
+
+    /// The file's own entry, or those of the folder's files.
+    pub fn entries(&self) -> Result<Vec<Entry>> {
+        raw::entries(self.area, &self.path).map_err(|error| self.failure("listed", error))
+    }
+
+    pub fn remove_folder(&self) -> Result<()> {
+        raw::remove_folder(self.area, &self.path).map_err(|error| self.failure("removed", error))
     }
 
     pub fn location(&self) -> String {

@@ -31,6 +31,8 @@ pub enum Step {
     Ask { question: String, person_only: Option<bool> },
     StoreRead { area: String, path: String },
     Swap { area: String, path: String, expected: Expected, text: Option<String> },
+    Entries { area: String, path: String },
+    RemoveFolder { area: String, path: String },
     Locate { area: String, path: String },
     Draw { source: String, id: String },
     Now,
@@ -134,6 +136,15 @@ fn perform(step: Step, last_read: &mut Option<String>) -> Value {
             };
             store::swap(&area, &path, &expected, text.as_deref().map(str::as_bytes))
                 .map_or_else(store_error, |()| json!("swapped"))
+        }
+        Step::Entries { area, path } => {
+            store::entries(&area, &path).map_or_else(store_error, |mut entries| {
+                entries.sort_by(|one, other| one.name.cmp(&other.name));
+                entries.iter().map(|file| json!({ "name": file.name, "size": file.size })).collect()
+            })
+        }
+        Step::RemoveFolder { area, path } => {
+            store::remove_folder(&area, &path).map_or_else(store_error, |()| json!("removed"))
         }
         Step::Locate { area, path } => {
             store::locate(&area, &path).map_or_else(store_error, Value::from)

@@ -1,12 +1,13 @@
 //! Private files in the grant's areas, changed by compare-and-swap.
 
-use crate::bindings::store::{self, Error, Expected, File};
+use crate::bindings::store::{self, Entry, Error, Expected, File};
 use crate::bindings::{Capabilities, Folder};
 use crate::instance::Instance;
 use std::fs::{self, DirBuilder};
 use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 use tempfile::NamedTempFile;
 use wasmtime::Result;
 
@@ -27,6 +28,18 @@ impl store::Host for Instance {
         Ok(self.stored_path(&area, &path).and_then(|path| swap(&path, expected, bytes)))
     }
 
+    fn entries(&mut self, area: String, path: String) -> Result<Result<Vec<Entry>, Error>> {
+        self.enter(Capabilities::STORE)?;
+        let path = if path.is_empty() { self.area(&area) } else { self.stored_path(&area, &path) };
+        Ok(path.and_then(|path| Ok(entries(&path)?)))
+    }
+
+    fn remove_folder(&mut self, area: String, path: String) -> Result<Result<(), Error>> {
+        self.enter(Capabilities::STORE)?;
+        let remove = |path| Ok(unless_missing(fs::remove_dir_all(path)).map(drop)?);
+        Ok(self.stored_path(&area, &path).and_then(remove))
+    }
+
     fn locate(&mut self, area: String, path: String) -> Result<Result<String, Error>> {
         self.enter(Capabilities::STORE)?;
         Ok(self.stored_path(&area, &path).map(|path| path.display().to_string()))
@@ -34,15 +47,19 @@ impl store::Host for Instance {
 }
 
 impl Instance {
+    fn area(&self, name: &str) -> Result<PathBuf, Error> {
+        let area = self.grant.areas.iter().find(|each| each.name == name).ok_or(Error::Denied)?;
+        Ok(match &area.folder {
+            Folder::UnderHome(folder) => self.machine.home().join(folder),
+            Folder::Absolute(folder) => folder.into(),
+        })
+    }
+
     fn stored_path(&self, area: &str, path: &str) -> Result<PathBuf, Error> {
-        let area = self.grant.areas.iter().find(|each| each.name == area).ok_or(Error::Denied)?;
         if !path.split('/').all(is_plain_name) {
             return Err(Error::Denied);
         }
-        Ok(match &area.folder {
-            Folder::UnderHome(folder) => self.machine.home().join(folder).join(path),
-            Folder::Absolute(folder) => Path::new(folder).join(path),
-        })
+        Ok(self.area(area)?.join(path))
     }
 }
 
@@ -50,12 +67,36 @@ fn is_plain_name(part: &str) -> bool {
     !matches!(part, "" | "." | "..") && !part.contains(['\\', '\0'])
 }
 
-fn read(path: &Path) -> Result<Option<File>, Error> {
-    match fs::read(path) {
-        Ok(bytes) => Ok(Some(File { version: sha1_smol::Sha1::from(&bytes).hexdigest(), bytes })),
+fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(error.into()),
+        result => result.map(Some),
     }
+}
+
+fn read(path: &Path) -> Result<Option<File>, Error> {
+    let bytes = unless_missing(fs::read(path))?;
+    Ok(bytes.map(|bytes| File { version: sha1_smol::Sha1::from(&bytes).hexdigest(), bytes }))
+}
+
+fn entries(path: &Path) -> io::Result<Vec<Entry>> {
+    if !path.is_dir() {
+        return Ok(file_entry(path)?.into_iter().collect());
+    }
+    let children = fs::read_dir(path)?.map(|child| file_entry(&child?.path()));
+    children.filter_map(Result::transpose).collect()
+}
+
+fn file_entry(path: &Path) -> io::Result<Option<Entry>> {
+    let Some(file) = unless_missing(path.metadata())?.filter(fs::Metadata::is_file) else {
+        return Ok(None);
+    };
+    let age = file.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
+    Ok(Some(Entry {
+        name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        size: file.len(),
+        modified: (age.as_secs_f64() * 1000.0).round() as u64,
+    }))
 }
 
 fn swap(path: &Path, expected: Expected, bytes: Option<Vec<u8>>) -> Result<(), Error> {
