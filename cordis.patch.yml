@@ -1,6 +1,9 @@
-# If the plugin that dsh-pages replaces is still installed, it steps aside.
+# A plugin that dsh-pages replaces steps aside if it is still installed.
 - id: gh-pages-artifacts
   name: dsh-gh-pages-artifacts
+  disabled: true
+- id: artifact
+  name: dsh-artifact
   disabled: true
 
 # Rows keep the ids of the replaced plugins, so a profile's patches still apply. They are grouped
@@ -12,3 +15,5 @@
       config:
         - id: gh-pages-artifacts
           name: dsh-pages/gh-pages-artifacts
+        - id: artifact
+          name: dsh-pages/artifact

@@ -26,3 +26,12 @@ pub fn remember(source: &str, destination: &str, id: &str) -> Result<()> {
         ids.insert(destination.to_owned(), id.to_owned());
     })
 }
+
+/// For a source that is gone: another at its path must not take over its links. Returns whether it had any.
+pub fn forget(source: &str) -> Result<bool> {
+    let had_links = state::load::<Links>(FILE)?.sources.contains_key(source);
+    if had_links {
+        state::update(FILE, |links: &mut Links| drop(links.sources.remove(source)))?;
+    }
+    Ok(had_links)
+}

@@ -53,7 +53,7 @@ impl From<PageKind> for Kind {
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Asset {
     pub path: String,
@@ -65,14 +65,26 @@ pub struct Loader {
     limit: u64,
     used: u64,
     /// The option that sets `limit`, for the error.
-    limit_option: &'static str,
+    limit_option: Option<&'static str>,
     /// Whether the path guard applies to files that the call names. Found files always pass it.
     guard_named: bool,
+    follows_references: bool,
 }
 
 impl Loader {
     pub fn new(limit: u64, limit_option: &'static str, guard_named: bool) -> Self {
-        Self { limit, used: 0, limit_option, guard_named }
+        Self { limit_option: Some(limit_option), guard_named, ..Self::fixed(limit) }
+    }
+
+    /// With a limit that no option changes.
+    pub fn fixed(limit: u64) -> Self {
+        Self { limit, used: 0, limit_option: None, guard_named: true, follows_references: true }
+    }
+
+    /// HTML that was not written in this workspace, and so picks up none of its files.
+    pub fn self_contained(&mut self, html: String) -> Result<Source> {
+        self.follows_references = false;
+        self.content(html, Kind::Html)
     }
 
     pub fn file_or_folder(&mut self, given: &str, kind: Option<PageKind>) -> Result<Source> {
@@ -143,10 +155,12 @@ impl Loader {
                 text::size(bytes),
                 text::size(self.limit)
             ),
-            format!(
-                "Publish fewer or smaller files, or have the user raise {}.",
-                self.limit_option
-            ),
+            match self.limit_option {
+                Some(option) => {
+                    format!("Publish fewer or smaller files, or have the user raise {option}.")
+                }
+                None => "Use fewer or smaller files.".to_owned(),
+            },
         ))
     }
 
@@ -240,7 +254,7 @@ struct Lent<'a> {
 
 impl Lent<'_> {
     fn admit(&self, path: &str) -> Result<(), Unavailable> {
-        if !self.published.may_grow() {
+        if !self.loader.follows_references || !self.published.may_grow() {
             return Err(Unavailable::Missing);
         }
         guard::screen_path(path).map_err(|refusal| Unavailable::Refused(why(refusal).to_owned()))

@@ -21,19 +21,23 @@ struct Versioned<T> {
     content: T,
 }
 
+pub fn slot(path: &str) -> Slot {
+    Slot::new(AREA, path)
+}
+
 pub fn location(path: &str) -> String {
-    Slot::new(AREA, path).location()
+    slot(path).location()
 }
 
 pub fn load<T: DeserializeOwned + Default>(path: &str) -> Result<T> {
-    parse(path, Slot::new(AREA, path).read()?.map(|file| file.bytes).as_deref())
+    parse(path, slot(path).read()?.map(|file| file.bytes).as_deref())
 }
 
 pub fn update<T>(path: &str, mut change: impl FnMut(&mut T)) -> Result<()>
 where
     T: Serialize + DeserializeOwned + Default,
 {
-    let updated = Slot::new(AREA, path).update(|old| {
+    let updated = slot(path).update(|old| {
         let mut content = parse(path, old)?;
         change(&mut content);
         Ok(pretty(&Versioned { version: VERSION, content }))

@@ -18,6 +18,15 @@ pub fn prefix(text: &str, units: usize) -> &str {
     &text[..end.map_or(text.len(), |(index, _)| index)]
 }
 
+/// Where the window really starts, and its text. It splits no character and, short of the end,
+/// is never empty.
+pub fn window(whole: &str, offset: usize, limit: usize) -> (usize, &str) {
+    let skipped = prefix(whole, offset);
+    let rest = &whole[skipped.len()..];
+    let Some(first) = rest.chars().next() else { return (offset, "") };
+    (length(skipped), prefix(rest, limit.max(first.len_utf16())))
+}
+
 pub fn shorten(text: &str, units: usize) -> String {
     if length(text) <= units { text.to_owned() } else { format!("{}...", prefix(text, units - 3)) }
 }
@@ -125,6 +134,18 @@ mod tests {
             if let Some(line) = super::to_line(&text, max) {
                 prop_assert_eq!(super::line("title", &line, max).unwrap(), line);
             }
+        }
+
+        #[test]
+        fn windows_join_into_the_whole(whole in "[a中😀\n]{0,40}", limit in 1usize..7) {
+            let mut joined = String::new();
+            while joined.len() < whole.len() {
+                let (offset, content) = super::window(&whole, super::length(&joined), limit);
+                prop_assert_eq!(offset, super::length(&joined));
+                prop_assert!(!content.is_empty());
+                joined += content;
+            }
+            prop_assert_eq!(joined, whole);
         }
 
         #[test]

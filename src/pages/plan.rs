@@ -43,6 +43,8 @@ pub struct Proposal {
     pub created: bool,
     /// The revision that is being brought back.
     pub restores: Option<u64>,
+    /// The absolute path of a source that should update this artifact from now on.
+    pub source: Option<String>,
 }
 
 pub struct Plan {
@@ -76,6 +78,7 @@ impl Proposal {
             from_document: FromDocument::default(),
             created: false,
             restores: None,
+            source: None,
         }
     }
 

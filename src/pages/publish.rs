@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
+    links,
     sources::PageKind,
 };
 
@@ -140,6 +141,9 @@ fn record(pages: &Pages, plan: &Plan, published: &mut Published, journal: Option
     if pages.registry.entry(&spot.id).as_ref() != Some(&entry) {
         recorded =
             Registry::update(&pages.options.endpoint, |registry| registry.record(&entry)).map(drop);
+    }
+    if let Some(source) = &plan.proposal.source {
+        recorded = recorded.and(links::remember(source, super::ROW.id, spot.id.as_str()));
     }
     if let Err(fault) = recorded.and_then(|()| journal.map_or(Ok(()), Journal::finish)) {
         published.warnings.push(format!(

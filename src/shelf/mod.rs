@@ -1,47 +1,71 @@
-//! The local shelf: HTML documents in one folder, with their revisions.
+//! The local shelf: self-contained HTML documents in one folder, with their revisions.
 
-mod name;
+pub mod delete;
+mod digests;
+pub mod document;
+pub mod listing;
+pub mod name;
+mod offer;
+pub mod options;
+mod promote;
+pub mod records;
+pub mod render;
+pub mod revisions;
+pub mod write;
+
+pub use offer::{ROW, area};
+pub use promote::{Promoted, promoted};
 
 use crate::{
     config::Config,
     error::{Error, Result},
-    host::{Area, Folder, store::Slot},
+    host::{Caller, store::Slot},
     text,
 };
+use document::Document;
 use name::Name;
+use options::Options;
 
 const AREA: &str = "shelf";
 
-pub fn area(config: &Config) -> Result<Area> {
-    let root = config.row("artifact")?.text("root", "an absolute path", |path| {
-        crate::pages::options::is_absolute_path(path).then(|| path.to_owned())
-    })?;
-    let folder = root.map_or(Folder::UnderHome("artifacts".into()), Folder::Absolute);
-    Ok(Area { name: AREA.into(), folder })
+pub struct Shelf<'a> {
+    pub options: Options,
+    caller: &'a Caller,
 }
 
-/// A draft on its way to a public link.
-pub struct Promoted {
-    /// Without `.html`.
-    pub name: String,
-    /// The file's absolute path, which is its key in [`crate::links`].
-    pub location: String,
-    /// Self-contained: what it refers to must not be looked for in the workspace.
-    pub html: String,
+impl<'a> Shelf<'a> {
+    pub fn open(config: &Config, caller: &'a Caller) -> Result<Self> {
+        Ok(Self { options: Options::read(config)?, caller })
+    }
 }
 
-pub fn promoted(config: &Config, name: &str) -> Result<Promoted> {
-    area(config)?;
-    let inside = Slot::new(AREA, "_").location();
-    let name = Name::parse(name, &inside[..inside.len() - 1])?;
-    let slot = Slot::new(AREA, name.file());
-    let file = slot.read()?.ok_or_else(|| {
-        Error::new(
-            "not-found",
-            format!("The shelf has no {}.", text::quoted(&name.file())),
-            "The artifact tool's list command shows what it has.",
-        )
-    })?;
-    let html = page::decode(&name.file(), &file.bytes)?;
-    Ok(Promoted { name: name.stem().to_owned(), location: slot.location(), html })
+/// The shelf's folder, with a separator at its end.
+pub fn root() -> String {
+    let mut inside = Slot::new(AREA, "_").location();
+    inside.pop();
+    inside
+}
+
+pub fn find(given: &str) -> Result<Name> {
+    Name::parse(given, &root())
+}
+
+pub fn location(name: &Name) -> String {
+    slot(name).location()
+}
+
+pub fn read(name: &Name) -> Result<Document> {
+    Document::parse(name, slot(name).read()?.ok_or_else(|| not_found(name))?.bytes)
+}
+
+fn slot(name: &Name) -> Slot {
+    Slot::new(AREA, name.file())
+}
+
+fn not_found(name: &Name) -> Error {
+    Error::new(
+        "not-found",
+        format!("The shelf has no {}.", text::quoted(&name.file())),
+        "The artifact tool's list command shows what it has.",
+    )
 }

@@ -2,9 +2,11 @@
 
 use crate::{
     error::{Error, Result},
+    pages::options::is_absolute_path,
     text,
 };
 
+const HINT: &str = "Use a plain name such as q3-report, with no folder and no dot first.";
 const SUFFIX: &str = ".html";
 /// File systems take 255 bytes.
 const MAX_STEM_BYTES: usize = 250;
@@ -17,17 +19,17 @@ impl Name {
     /// `given` is relative to `root`, or absolute.
     pub fn parse(given: &str, root: &str) -> Result<Self> {
         let refuse = |code, cause: &str| {
-            Error::new(
-                code,
-                format!("{} {cause}.", text::quoted(&text::shorten(given, 300))),
-                "Use a plain name such as q3-report, with no folder and no dot first.",
-            )
+            Error::new(code, format!("{} {cause}.", text::quoted(&text::shorten(given, 300))), HINT)
         };
         if given.trim().is_empty() {
-            return Err(refuse("invalid-path", "is blank"));
+            return Err(Error::new(
+                "invalid-path",
+                "The artifact's name is missing or blank.",
+                HINT,
+            ));
         }
         let stem = given.strip_suffix(SUFFIX).unwrap_or(given);
-        let path = match crate::pages::options::is_absolute_path(given) {
+        let path = match is_absolute_path(given) {
             true => format!("{stem}{SUFFIX}"),
             false => format!("{root}/{stem}{SUFFIX}"),
         };

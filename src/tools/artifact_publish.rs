@@ -6,6 +6,7 @@ use super::{Call, Effect, Needs, Present, Tool};
 use crate::{
     error::{Error, Result},
     host::Capabilities,
+    links,
     pages::{
         self,
         compose::{self, MAX_DESCRIPTION, MAX_TITLE, Update, Wish},
@@ -13,17 +14,20 @@ use crate::{
         publish::{self, Journal, Published},
     },
     row::Row,
+    shelf::{self, Promoted},
     sources::{Asset, Loader, PageKind},
     text::{self, bullets, quoted},
 };
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Arguments {
     /// Workspace file (.md, .html) or folder. Local files that it refers to are published with it.
     path: Option<String>,
     /// The page itself, in place of path.
     content: Option<String>,
+    /// Name of a shelf draft, in place of path. Publishing it again updates the same link.
+    shelf: Option<String>,
     /// Id or link of the artifact to update. Omit to create one.
     id: Option<String>,
     /// Update only, in place of path: exact replacements in the source. Each old must occur once.
@@ -50,11 +54,17 @@ pub struct Arguments {
     dry_run: Option<bool>,
 }
 
-#[derive(Hash, Deserialize, JsonSchema)]
+#[derive(Clone, Hash, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Edit {
+pub struct Edit {
     old: String,
     new: String,
+}
+
+impl From<Edit> for (String, String) {
+    fn from(Edit { old, new }: Edit) -> Self {
+        (old, new)
+    }
 }
 
 pub struct ArtifactPublish;
@@ -75,10 +85,37 @@ impl Tool for ArtifactPublish {
     type Output = Published;
 
     fn run(arguments: Arguments, call: &Call) -> Result<Published> {
-        arguments.check()?;
+        match &arguments.shelf {
+            Some(name) => promote(&shelf::promoted(&call.config, name)?, arguments, call),
+            None => arguments.publish(None, call),
+        }
+    }
+}
+
+/// Updates the artifact that the draft was last published as, unless the call names another.
+fn promote(draft: &Promoted, arguments: Arguments, call: &Call) -> Result<Published> {
+    let earlier = links::find(&draft.location, pages::ROW.id)?.filter(|id| {
+        arguments.id.is_none() && arguments.slug.as_ref().is_none_or(|slug| slug == id)
+    });
+    let Some(id) = earlier else { return arguments.publish(Some(draft), call) };
+    let update = Arguments { id: Some(id.clone()), slug: None, ..arguments.clone() };
+    match update.publish(Some(draft), call) {
+        Err(error) if matches!(error.code, "deleted" | "not-found") => {
+            // The caller counts on an update, which would have kept the page private.
+            let entry = call.pages()?.registry.entry(&ArtifactId::parse(&id)?);
+            let private = arguments.private.or(entry.map(|entry| entry.private));
+            Arguments { private, ..arguments }.publish(Some(draft), call)
+        }
+        result => result,
+    }
+}
+
+impl Arguments {
+    fn publish(self, draft: Option<&Promoted>, call: &Call) -> Result<Published> {
+        self.check()?;
         let pages = call.pages()?;
-        let journal = Journal::open((&call.caller.workspace, arguments.identity()))?;
-        let Arguments { path, content, id, kind, .. } = arguments;
+        let journal = Journal::open((&call.caller.workspace, self.identity()))?;
+        let Arguments { path, content, id, kind, .. } = self;
 
         let mut loader = Loader::new(
             pages.options.max_publish_bytes,
@@ -91,65 +128,66 @@ impl Tool for ArtifactPublish {
                 let kind = kind.map_or_else(|| page::Kind::of_content(&text), Into::into);
                 Some(loader.content(text, kind)?)
             }
-            (None, None) => None,
+            (None, None) => {
+                draft.map(|draft| loader.self_contained(draft.html.clone())).transpose()?
+            }
         };
         let wish = Wish {
-            title: arguments
-                .title
-                .map(|title| text::line("title", &title, MAX_TITLE))
-                .transpose()?,
-            description: (arguments.description)
+            title: self.title.map(|title| text::line("title", &title, MAX_TITLE)).transpose()?,
+            description: (self.description)
                 .map(|description| text::line("description", &description, MAX_DESCRIPTION))
                 .transpose()?,
-            assets: loader.assets(&arguments.assets.unwrap_or_default())?,
-            private: arguments.private,
+            assets: loader.assets(&self.assets.unwrap_or_default())?,
+            private: self.private,
             loader,
         };
-        let proposal = match (id, source) {
+        let mut proposal = match (id, source) {
             (Some(id), source) => {
                 let update = Update {
                     source,
                     kind_guessed: kind.is_none(),
-                    edits: arguments
-                        .edits
-                        .into_iter()
-                        .flatten()
-                        .map(|edit| (edit.old, edit.new))
-                        .collect(),
-                    remove: arguments.remove_assets.unwrap_or_default(),
-                    base_rev: arguments.base_rev,
-                    rotate_key: arguments.rotate_key.unwrap_or(false),
+                    edits: self.edits.into_iter().flatten().map(Into::into).collect(),
+                    remove: self.remove_assets.unwrap_or_default(),
+                    base_rev: self.base_rev,
+                    rotate_key: self.rotate_key.unwrap_or(false),
                 };
                 compose::update(&pages, &journal, wish, &id, update)?
             }
             (None, Some(source)) => {
-                let slug = arguments.slug.as_deref().map(ArtifactId::from_slug).transpose()?;
+                let slug = self.slug.as_deref().map(ArtifactId::from_slug).transpose()?;
                 compose::create(&pages, &journal, wish, source, slug)?
             }
             (None, None) => {
                 return Err(Error::argument(
                     "There is no page to publish.",
-                    "Pass path or content, or id to update an artifact.",
+                    "Pass path, content or shelf, or id to update an artifact.",
                 ));
             }
         };
-        match arguments.dry_run {
+        if let Some(draft) = draft {
+            proposal.source = Some(draft.location.clone());
+            proposal.warnings.extend_from_slice(&draft.warnings);
+        }
+        match self.dry_run {
             Some(true) => publish::dry_run(&pages, proposal),
             _ => publish::publish(&pages, &journal, proposal),
         }
     }
-}
 
-impl Arguments {
     fn check(&self) -> Result<()> {
-        let sources = [self.path.is_some(), self.content.is_some(), self.edits.is_some()];
+        let sources = [
+            self.path.is_some(),
+            self.content.is_some(),
+            self.shelf.is_some(),
+            self.edits.is_some(),
+        ];
         let has_page = self.path.is_some() || self.content.is_some();
         let updates_only = self.edits.is_some()
             || self.remove_assets.is_some()
             || self.base_rev.is_some()
             || self.rotate_key == Some(true);
         let (cause, hint) = if sources.iter().filter(|given| **given).count() > 1 {
-            ("path, content and edits exclude each other.", "Pass one of them.")
+            ("path, content, shelf and edits exclude each other.", "Pass one of them.")
         } else if self.kind.is_some() && !has_page {
             ("kind goes with path or content.", "Pass the page too, or leave kind out.")
         } else if self.id.is_none() && updates_only {
@@ -176,9 +214,19 @@ impl Arguments {
     /// What a repeat of this call would have in common with it, though a model reworded the rest.
     fn identity(&self) -> impl std::hash::Hash {
         let Self {
-            path, content, id, edits, title, slug, remove_assets, private, rotate_key, ..
+            path,
+            content,
+            shelf,
+            id,
+            edits,
+            title,
+            slug,
+            remove_assets,
+            private,
+            rotate_key,
+            ..
         } = self;
-        (path, content, id, edits, title, slug, remove_assets, private, rotate_key)
+        (path, content, shelf, id, edits, title, slug, remove_assets, private, rotate_key)
     }
 }
 

@@ -84,7 +84,7 @@ impl Tool for ArtifactRead {
             file.map_or_else(|| spot.source_name(&pages, &edition).map(str::to_owned), Ok)?;
         let whole = spot.as_written(&pages, &edition, &file)?;
 
-        let (offset, content) = window(&whole, offset, limit);
+        let (offset, content) = text::window(&whole, offset, limit);
         let total_chars = text::length(&whole);
         Ok(Window {
             id: spot.id.to_string(),
@@ -116,15 +116,6 @@ fn text_file(name: &str) -> Result<String> {
     ))
 }
 
-/// Where the window really starts, and its text. It splits no character and, short of the end,
-/// is never empty.
-fn window(whole: &str, offset: usize, limit: usize) -> (usize, &str) {
-    let skipped = text::prefix(whole, offset);
-    let rest = &whole[skipped.len()..];
-    let Some(first) = rest.chars().next() else { return (offset, "") };
-    (text::length(skipped), text::prefix(rest, limit.max(first.len_utf16())))
-}
-
 impl Present for Window {
     fn text(&self) -> String {
         let Self { id, rev, offset, total_chars, content, .. } = self;
@@ -138,26 +129,5 @@ impl Present for Window {
             quoted(&self.title),
             text::shorten(&names.join(", "), 1000),
         )
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    proptest! {
-        #![proptest_config(crate::seeded())]
-
-        #[test]
-        fn windows_join_into_the_whole(whole in "[a中😀\n]{0,40}", limit in 1usize..7) {
-            let mut joined = String::new();
-            while joined.len() < whole.len() {
-                let (offset, content) = super::window(&whole, crate::text::length(&joined), limit);
-                prop_assert_eq!(offset, crate::text::length(&joined));
-                prop_assert!(!content.is_empty());
-                joined += content;
-            }
-            prop_assert_eq!(joined, whole);
-        }
     }
 }

@@ -1,16 +1,19 @@
 //! One file for each tool: its arguments, from which its schema comes, and its handler.
 
+mod artifact;
 mod artifact_delete;
 mod artifact_history;
 mod artifact_list;
 mod artifact_publish;
 mod artifact_read;
 mod artifact_repository;
+mod artifact_revisions;
 mod artifact_status;
 mod schema;
 mod setup;
 mod tool;
 
+use artifact_publish::Edit;
 use tool::{Call, Effect, Needs, Present, Registered, Tool};
 
 use crate::{
@@ -19,10 +22,10 @@ use crate::{
     host::{Caller, Catalog, Grant, Outcome},
     pages,
     row::{Access, Offer, Row},
-    text,
+    shelf, text,
 };
 
-const ROWS: &[&Row] = &[&pages::ROW];
+const ROWS: &[&Row] = &[&pages::ROW, &shelf::ROW];
 
 const TOOLS: &[&dyn Registered] = &[
     &artifact_publish::ArtifactPublish,
@@ -33,6 +36,8 @@ const TOOLS: &[&dyn Registered] = &[
     &artifact_repository::ArtifactRepository,
     &artifact_history::ArtifactHistory,
     &setup::Setup,
+    &artifact::Artifact,
+    &artifact_revisions::ArtifactRevisions,
 ];
 
 pub fn describe(config: &str, caller: Option<&Caller>) -> Catalog {

@@ -149,6 +149,11 @@ pub struct Bundle {
     pub warnings: Vec<String>,
 }
 
+/// The text of an HTML document's `<title>`, or else of its first `<h1>`.
+pub fn title_of(html: &str) -> Option<String> {
+    scan::html(html).outline.title()
+}
+
 /// Reads the source and all that it refers to, and renders the Markdown.
 pub fn draft(request: Request, context: &mut dyn Context) -> Result<Draft, Error> {
     let site = site::gather(request, context)?;

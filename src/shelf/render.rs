@@ -1,0 +1,195 @@
+//! From what an author gives to a self-contained document.
+
+use super::{
+    Shelf,
+    document::{Document, Origin, Source, digest},
+    name::Name,
+    records::Kind,
+};
+use crate::{
+    error::{Error, Result},
+    host::workspace,
+    sources::{Loader, NothingPublished, PageKind},
+    text::{self, quoted},
+};
+
+/// A source and the files that it refers to, before they are encoded.
+const MAX_GATHERED_BYTES: u64 = 32 << 20;
+
+pub enum Input {
+    Content(String),
+    File(String),
+    Edits(Vec<(String, String)>),
+}
+
+pub struct Renderer<'a> {
+    pub shelf: &'a Shelf<'a>,
+    pub name: &'a Name,
+    pub kind: Kind,
+    pub format: Option<PageKind>,
+    pub warnings: Vec<String>,
+}
+
+impl Renderer<'_> {
+    /// `current` is the stored file, if there is one.
+    pub fn render(&mut self, input: &Input, current: Option<&[u8]>) -> Result<Document> {
+        let current = current.map(|bytes| Document::parse(self.name, bytes.to_vec()));
+        let document = match input {
+            Input::Content(text) => self.content(text, current.and_then(Result::ok))?,
+            Input::File(path) => self.file(path)?,
+            Input::Edits(edits) => {
+                self.edits(edits, current.ok_or_else(|| super::not_found(self.name))??)?
+            }
+        };
+        if self.kind == Kind::Slides && !is_deck(&document) {
+            return Err(Error::new(
+                "empty-deck",
+                "A slides deck must be HTML with at least one <section>.",
+                "Write one <section> for each slide, or pass kind as html.",
+            ));
+        }
+        Ok(document)
+    }
+
+    fn content(&mut self, text: &str, current: Option<Document>) -> Result<Document> {
+        self.check_size(text)?;
+        let format = self.format.unwrap_or_else(|| guess_format(text, current.as_ref()));
+        if format == PageKind::Markdown {
+            return self.build(format, text.to_owned(), None);
+        }
+        let mentioned =
+            |path: &&String| path.rsplit('/').next().is_some_and(|file| text.contains(file));
+        if let Some(path) = current.iter().flat_map(Document::inlined).find(mentioned) {
+            self.warnings.push(format!(
+                "HTML content is stored as written, so {} is no longer inlined. Pass file instead.",
+                text::file_name(path)
+            ));
+        }
+        Ok(Document { html: text.to_owned(), source: None })
+    }
+
+    fn file(&mut self, given: &str) -> Result<Document> {
+        let page::Source::File { path, kind, bytes } =
+            loader().file_or_folder(given, self.format)?
+        else {
+            return Err(Error::argument(
+                format!("{} is a folder, and an artifact is one document.", quoted(given)),
+                "Name the page in it, such as its index.html.",
+            ));
+        };
+        let text = page::decode(&path, &bytes)?;
+        self.check_size(&text)?;
+        self.build(kind.into(), text, Some(path))
+    }
+
+    fn edits(&mut self, edits: &[(String, String)], current: Document) -> Result<Document> {
+        let edits: Vec<_> = edits.iter().map(|(old, new)| (old.as_str(), new.as_str())).collect();
+        let text = page::apply_edits(current.text(), &edits)?;
+        self.check_size(&text)?;
+        let Some(Source { format, origin, .. }) = current.source else {
+            return Ok(Document { html: text, source: None });
+        };
+        let is_here = origin.workspace == self.workspace();
+        let is_lost = |path: &&String| !is_here || workspace::stat(path).is_err();
+        if let Some(path) = origin.inlined.iter().find(is_lost) {
+            return Err(Error::new(
+                "inlined-file-missing",
+                format!(
+                    "The artifact holds {}, which is gone or in another workspace, and an edit would lose it.",
+                    quoted(path)
+                ),
+                "Edit it where that file is, or write the whole artifact again.",
+            ));
+        }
+        self.build(format, text, origin.file.filter(|_| is_here))
+    }
+
+    /// Runs the page pipeline. References are followed from `file`, or else from the workspace root.
+    fn build(&mut self, format: PageKind, text: String, file: Option<String>) -> Result<Document> {
+        let kind = format.into();
+        let source = match file.clone() {
+            Some(path) => page::Source::File { path, kind, bytes: text.clone().into_bytes() },
+            None => page::Source::Inline { kind, text: text.clone() },
+        };
+        let request =
+            page::Request { source, assets: Default::default(), kept: Default::default() };
+        let draft = loader().draft(request, &mut NothingPublished)?;
+        let title = draft.title.clone().unwrap_or_else(|| self.name.stem().to_owned());
+        let description = draft.description.clone();
+        let bundle = draft.finish(&page::Head {
+            title: &title,
+            description: description.as_deref(),
+            url: None,
+            csp: "",
+            noindex: false,
+        });
+        let (html, warnings) = page::inline(&bundle.files)?;
+        self.warnings.extend(bundle.warnings.into_iter().chain(warnings));
+
+        let origins = bundle.files.into_values().filter_map(|each| each.origin);
+        let inlined: Vec<_> = origins.filter(|path| Some(path) != file.as_ref()).collect();
+        let has_source = format == PageKind::Markdown || !inlined.is_empty();
+        let origin = Origin { workspace: self.workspace(), file, inlined };
+        Ok(Document { html, source: has_source.then_some(Source { format, text, origin }) })
+    }
+
+    fn workspace(&self) -> String {
+        digest(self.shelf.caller.workspace.as_deref().unwrap_or_default())
+    }
+
+    /// The limit is on what an author writes and a model reads, not on the files inlined into it.
+    fn check_size(&self, text: &str) -> Result<()> {
+        let (length, limit) = (text::length(text), self.shelf.options.max_chars);
+        if length <= limit {
+            return Ok(());
+        }
+        Err(Error::new(
+            "too-large",
+            format!("The artifact has {length} characters, and the limit is {limit}."),
+            "Move images, scripts and data into files beside it and pass file, or have the user raise maxArtifactChars.",
+        ))
+    }
+}
+
+fn loader() -> Loader {
+    Loader::fixed(MAX_GATHERED_BYTES)
+}
+
+fn is_deck(document: &Document) -> bool {
+    document.format() == PageKind::Html && document.html.to_ascii_lowercase().contains("<section")
+}
+
+/// Any fragment is valid HTML, so text is taken for Markdown only on evidence.
+fn guess_format(text: &str, current: Option<&Document>) -> PageKind {
+    let earlier = current.filter(|current| current.format() == PageKind::Markdown);
+    let is_markdown = match (opens_with_tag(text), earlier) {
+        (true, Some(earlier)) => {
+            opens_with_tag(earlier.text()) && page::Kind::of_content(text) == page::Kind::Markdown
+        }
+        (true, None) => false,
+        (false, Some(_)) => true,
+        (false, None) => has_markdown_syntax(text),
+    };
+    if is_markdown { PageKind::Markdown } else { PageKind::Html }
+}
+
+fn opens_with_tag(text: &str) -> bool {
+    without_margin(text).starts_with('<')
+}
+
+fn without_margin(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}').trim_start()
+}
+
+/// In a fragment that has elements, only what comes before them counts: scripts and styles look
+/// much like Markdown.
+fn has_markdown_syntax(text: &str) -> bool {
+    const LINE_STARTS: [&str; 12] =
+        ["# ", "## ", "### ", "#### ", "- ", "* ", "1. ", "> ", "|", "```", "---", "==="];
+    let text = without_margin(text).trim_end();
+    let prose = text.split('<').next().filter(|_| text.contains("</")).unwrap_or(text);
+    let is_block = |line: &str| LINE_STARTS.iter().any(|start| line.starts_with(start));
+    prose.lines().any(is_block)
+        || prose.trim_end().lines().any(str::is_empty)
+        || ["**", "](", "`"].iter().any(|mark| prose.contains(mark))
+}

@@ -1,0 +1,142 @@
+//! Replaces an artifact. What it displaces is kept first, and the swap fails if that has changed
+//! meanwhile, so neither a race nor a kill loses a document.
+
+use super::{
+    Shelf,
+    document::{self, Document},
+    name::Name,
+    promote,
+    records::{self, Kind},
+    render::{Input, Renderer},
+    revisions::Revisions,
+};
+use crate::{
+    error::{Error, Result},
+    host::{
+        self, Door,
+        store::{Expected, File},
+    },
+    links,
+    sources::PageKind,
+    text,
+};
+
+const MAX_ATTEMPTS: u32 = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Change {
+    Created,
+    Replaced,
+    Unchanged,
+}
+
+pub struct Written {
+    pub document: Document,
+    pub kind: Kind,
+    pub change: Change,
+    pub warnings: Vec<String>,
+}
+
+impl Shelf<'_> {
+    pub fn write(
+        &self,
+        name: &Name,
+        input: &Input,
+        kind: Option<Kind>,
+        format: Option<PageKind>,
+    ) -> Result<Written> {
+        let mut written = retrying(name, || {
+            let current = Current::read(name)?;
+            let kind = match (kind, current.bytes()) {
+                (None, Some(_)) => records::kind(name)?,
+                (kind, _) => kind.unwrap_or_default(),
+            };
+            let mut renderer = Renderer { shelf: self, name, kind, format, warnings: Vec::new() };
+            let document = renderer.render(input, current.bytes())?;
+
+            if current.bytes().is_none() {
+                // These may be left from an earlier artifact of this name.
+                links::forget(&super::location(name))?;
+                records::set_kind(name, kind)?;
+            }
+            if let (Door::Agent, Some(session)) = (self.caller.door, &self.caller.session) {
+                records::add_session(name, session)?;
+            }
+            let change = current.replace(&document.to_bytes(), self.options.max_revisions > 0)?;
+            Ok(change.map(|change| Written { document, kind, change, warnings: renderer.warnings }))
+        })?;
+        if let Some(kind) = kind {
+            records::set_kind(name, kind)?;
+        }
+        self.prune(name)?;
+        written.warnings.extend(promote::cautions(&written.document.html, written.kind));
+        Ok(written)
+    }
+
+    /// Returns the title, and what changed. Nobody is asked, so what it displaces is always kept.
+    pub fn restore(&self, name: &Name, id: &str) -> Result<(Option<String>, Change)> {
+        let bytes = Revisions::of(name)?.read(id)?;
+        let change = retrying(name, || Current::read(name)?.replace(&bytes, true))?;
+        self.prune(name)?;
+        Ok((document::title_of(&bytes), change))
+    }
+
+    /// With history off, the revisions from before stay.
+    fn prune(&self, name: &Name) -> Result<()> {
+        match self.options.max_revisions {
+            0 => Ok(()),
+            limit => Revisions::of(name)?.prune(limit),
+        }
+    }
+}
+
+/// An artifact as a writer found it.
+struct Current<'a> {
+    name: &'a Name,
+    revisions: Revisions<'a>,
+    modified: u64,
+    file: Option<File>,
+}
+
+impl<'a> Current<'a> {
+    fn read(name: &'a Name) -> Result<Self> {
+        let slot = super::slot(name);
+        let revisions = Revisions::of(name)?;
+        let modified =
+            slot.entries()?.first().map_or_else(host::runtime::now, |file| file.modified);
+        Ok(Self { name, revisions, modified, file: slot.read()? })
+    }
+
+    fn bytes(&self) -> Option<&[u8]> {
+        self.file.as_ref().map(|file| file.bytes.as_slice())
+    }
+
+    /// `None` if another writer got there first. The same bytes are written too, to renew their time.
+    fn replace(self, bytes: &[u8], keeps_revision: bool) -> Result<Option<Change>> {
+        let (expected, change) = match self.file {
+            None => (Expected::Absent, Change::Created),
+            Some(old) if old.bytes == bytes => (Expected::Version(old.version), Change::Unchanged),
+            Some(old) => {
+                if keeps_revision {
+                    self.revisions.keep(&old.bytes, self.modified)?;
+                }
+                (Expected::Version(old.version), Change::Replaced)
+            }
+        };
+        Ok(super::slot(self.name).swap(&expected, Some(bytes))?.then_some(change))
+    }
+}
+
+fn retrying<T>(name: &Name, mut attempt: impl FnMut() -> Result<Option<T>>) -> Result<T> {
+    for failures in 0..MAX_ATTEMPTS {
+        if let Some(done) = attempt()? {
+            return Ok(done);
+        }
+        host::back_off(failures, 4, 200);
+    }
+    Err(Error::new(
+        "conflict",
+        format!("Other processes kept changing {}.", text::quoted(&name.file())),
+        "Try again, or write under another name.",
+    ))
+}
