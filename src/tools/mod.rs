@@ -9,6 +9,7 @@ mod artifact_read;
 mod artifact_repository;
 mod artifact_revisions;
 mod artifact_status;
+mod qr;
 mod schema;
 mod setup;
 mod tool;
@@ -35,6 +36,7 @@ const TOOLS: &[&dyn Registered] = &[
     &artifact_status::ArtifactStatus,
     &artifact_repository::ArtifactRepository,
     &artifact_history::ArtifactHistory,
+    &qr::Qr,
     &setup::Setup,
     &artifact::Artifact,
     &artifact_revisions::ArtifactRevisions,
