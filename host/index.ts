@@ -5,3 +5,4 @@ export { ToolError } from './errors.ts';
 export { localFiles } from './system/files.ts';
 export { dshHome } from './system/home.ts';
 export { localSecrets } from './system/secrets.ts';
+export { viaFetch, viaNodeHttp } from './system/transports.ts';

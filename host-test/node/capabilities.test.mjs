@@ -6,18 +6,26 @@ import { delimiter, dirname, join } from 'node:path';
 import { text as readText } from 'node:stream/consumers';
 import { after, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { consentingInAdvance } from '../../dist/host/index.js';
+import { consentingInAdvance, viaFetch, viaNodeHttp } from '../../dist/host/index.js';
 import { fakeGh } from '../support/fake-gh.mjs';
 import { ROOT, scratchFolder } from '../support/paths.mjs';
 import { probe, probeEngine } from '../support/probe.mjs';
 import { serve } from '../support/server.mjs';
 
 const table = JSON.parse(readFileSync(join(ROOT, 'host-test', 'capability-cases.json'), 'utf8'));
-const engine = probeEngine({ after });
 process.env.PATH = fakeGh(table.secrets['github-cli']) + delimiter + process.env.PATH;
 
-for (const template of table.cases) {
-  test(template.name, async (t) => {
+const fetching = table.cases.filter(({ steps }) => steps.some(({ op }) => op === 'fetch'));
+check(table.cases, viaFetch);
+check(fetching, viaNodeHttp);
+
+function check(cases, transport) {
+  const engine = probeEngine({ after }, { transport });
+  for (const template of cases) checkCase(engine, `${template.name} (${transport.name})`, template);
+}
+
+function checkCase(engine, name, template) {
+  test(name, async (t) => {
     const root = makeFixture();
     const requests = [];
     const questions = [];
@@ -29,7 +37,7 @@ for (const template of table.cases) {
     const defaults = { workspace: '{root}/workspace', requests: [], questions: [], after: [] };
     const example = fill({ ...defaults, ...template, grant: { ...table.grant, ...template.grant } }, values);
 
-    const running = run(example, root, questions);
+    const running = run(engine, example, root, questions);
 
     if (example.trap) await assert.rejects(running, { code: 'trap', message: /its grant lacks/ });
     else assertMatches(await running, example.steps.map((step) => step.expect));
@@ -39,7 +47,7 @@ for (const template of table.cases) {
   });
 }
 
-function run({ steps, grant, workspace, approver, during }, root, questions) {
+function run(engine, { steps, grant, workspace, approver, during }, root, questions) {
   if (during === 'describe') return engine.describe({ probe: { grant, inDescribe: steps } });
   const person = async (question) => {
     const answer = { allows: 'allowed', refuses: 'refused' }[approver];

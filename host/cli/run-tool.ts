@@ -5,6 +5,7 @@ import { messageOf, ToolError } from '../errors.ts';
 import { localFiles } from '../system/files.ts';
 import { dshHome } from '../system/home.ts';
 import { localSecrets } from '../system/secrets.ts';
+import { viaNodeHttp } from '../system/transports.ts';
 import type { CommonOptions } from './command.ts';
 import { askOnTerminal, showProgress } from './terminal.ts';
 
@@ -17,10 +18,8 @@ export async function runTool(tool: string, argumentsJson: string, options: Comm
   const interrupt = () => interruption.abort();
 
   process.once('SIGINT', interrupt);
-  // Node loads `fetch` on first use, which takes as long as the worker does to start: do both at once.
-  setImmediate(() => Response);
   try {
-    return await new Engine().call(tool, argumentsJson, config, {
+    return await new Engine({ transport: viaNodeHttp }).call(tool, argumentsJson, config, {
       caller: { door: 'terminal', workspace, subagent: false },
       home,
       files: localFiles,

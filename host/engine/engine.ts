@@ -8,6 +8,7 @@ import { COMPONENTS, WORKER_SCRIPT } from '../package.ts';
 import { GitSession } from '../system/git.ts';
 import { githubLogin } from '../system/github-cli.ts';
 import { Network } from '../system/network.ts';
+import { type Transport, viaFetch } from '../system/transports.ts';
 import type { Tools } from '../world.ts';
 import type { Door } from './door.ts';
 import { Pool } from './pool.ts';
@@ -27,19 +28,21 @@ export interface EngineOptions {
   /** The folder of the transpiled components, if not the package's. */
   components?: string;
   deadlines?: Partial<Deadlines>;
+  transport?: Transport;
 }
 
 /** Runs the component off the main thread. Every failure is a `ToolError`. */
 export class Engine {
   readonly #components: string;
   readonly #pool: Pool;
-  readonly #network = new Network();
+  readonly #network: Network;
   readonly #compiled = new Map<ComponentName, Promise<CoreModules>>();
   readonly #active = new Map<AbortController, Promise<unknown>>();
   #grants = { config: '', byTool: new Map<string, Tools.Grant>() };
   #closed = false;
 
-  constructor({ components = COMPONENTS, deadlines }: EngineOptions = {}) {
+  constructor({ components = COMPONENTS, deadlines, transport = viaFetch }: EngineOptions = {}) {
+    this.#network = new Network(transport);
     this.#components = components;
     this.#pool = new Pool(() => new Thread(WORKER_SCRIPT, components, { ...DEFAULT_DEADLINES, ...deadlines }));
   }

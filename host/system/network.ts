@@ -2,6 +2,7 @@ import type { Exchange, Reply } from '../engine/protocol.ts';
 import { Slots } from '../engine/slots.ts';
 import { codeOf, messageOf } from '../errors.ts';
 import type { Http } from '../world.ts';
+import type { Outgoing, Transport } from './transports.ts';
 
 const MOST_IN_FLIGHT = 16;
 const UPLOAD_CHUNK_BYTES = 64 << 10;
@@ -14,9 +15,14 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const EARLY_SYSTEM_CALLS = new Set<unknown>(['getaddrinfo', 'connect']);
 const EARLY_CODES = /^UND_ERR_CONNECT_TIMEOUT$|CERT|^UNABLE_TO_VERIFY_LEAF_SIGNATURE$/;
 
-/** HTTP through the global `fetch`, which is where DSH and Node apply a proxy and keep connections. */
+/** Keeps HTTP exchanges within their limits, and says how they failed. */
 export class Network {
   readonly #slots = new Slots(MOST_IN_FLIGHT);
+  readonly #transport: Transport;
+
+  constructor(transport: Transport) {
+    this.#transport = transport;
+  }
 
   send(exchange: Exchange, signal: AbortSignal): Promise<Reply> {
     return this.#slots.run(signal, async () => {
@@ -25,7 +31,7 @@ export class Network {
       const watch = new StallWatch(exchange.stallMs, abort);
       signal.addEventListener('abort', abort);
       try {
-        return await perform(exchange, watch, controller.signal);
+        return await perform(this.#transport, exchange, watch, controller.signal);
       } catch (thrown) {
         if (watch.stalled) return failed('stalled', true, `nothing moved for ${exchange.stallMs / 1000} s`);
         const cause = thrown instanceof Error && thrown.cause ? thrown.cause : thrown;
@@ -39,52 +45,44 @@ export class Network {
   }
 }
 
-async function perform(exchange: Exchange, watch: StallWatch, signal: AbortSignal): Promise<Reply> {
-  const { method, url, body, maxReplyBytes } = exchange;
-  const request: RequestInit & { duplex?: string } = {
-    method,
-    headers: exchange.headers,
-    redirect: 'manual',
-    signal,
-  };
-  if (body.length > UPLOAD_CHUNK_BYTES) {
-    request.headers = [...exchange.headers, ['content-length', String(body.length)]];
+async function perform(
+  transport: Transport,
+  { method, url, headers, body, maxReplyBytes }: Exchange,
+  watch: StallWatch,
+  signal: AbortSignal,
+): Promise<Reply> {
+  const request: Outgoing = { method, url, headers, body: undefined, signal };
+  if (body.length > 0) {
+    request.headers = [...headers, ['content-length', String(body.length)]];
     request.body = watchedUpload(body, watch);
-    request.duplex = 'half';
-  } else if (body.length > 0) {
-    request.body = body as Uint8Array<ArrayBuffer>;
-    watch.queued(body.length);
   }
 
-  const response = await fetch(url, request);
+  const reply = await transport(request);
   watch.received();
   const chunks: Uint8Array[] = [];
   let length = 0;
-  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+  for await (const chunk of reply.body) {
     watch.received();
     length += chunk.length;
-    if (length > maxReplyBytes)
+    if (length > maxReplyBytes) {
       return failed('too-large', true, `the reply is larger than ${maxReplyBytes} bytes`);
+    }
     chunks.push(chunk);
   }
-  return {
-    tag: 'ok',
-    val: { status: response.status, headers: [...response.headers], body: joined(chunks, length) },
-  };
+  return { tag: 'ok', val: { ...reply, body: joined(chunks, length) } };
 }
 
-/** `fetch` pulls a chunk only when the socket has taken the last, which shows that the upload moves. */
-function watchedUpload(body: Uint8Array, watch: StallWatch): ReadableStream<Uint8Array> {
-  let offset = 0;
-  return new ReadableStream({
-    pull(controller) {
-      const chunk = body.subarray(offset, offset + UPLOAD_CHUNK_BYTES);
-      offset += chunk.length;
-      watch.queued(chunk.length);
-      controller.enqueue(chunk);
-      if (offset === body.length) controller.close();
-    },
-  });
+/** A large body goes in chunks, since each one taken shows that the upload moves. */
+function watchedUpload(body: Uint8Array, watch: StallWatch): Outgoing['body'] {
+  async function* inChunks() {
+    for (let offset = 0; offset < body.length; offset += UPLOAD_CHUNK_BYTES) {
+      watch.queued(UPLOAD_CHUNK_BYTES);
+      yield body.subarray(offset, offset + UPLOAD_CHUNK_BYTES);
+    }
+  }
+  if (body.length > UPLOAD_CHUNK_BYTES) return inChunks();
+  watch.queued(body.length);
+  return body;
 }
 
 /** Unlike `Buffer.concat`, this never shares its buffer, so the result can move to the worker. */
