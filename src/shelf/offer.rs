@@ -55,6 +55,7 @@ fn reach(config: &Config) -> Result<Grant> {
         origins: Vec::new(),
         probe: Probe::Nowhere,
         bindings: Vec::new(),
+        programs: Vec::new(),
         areas: vec![state::area(), area(config)?],
     })
 }
