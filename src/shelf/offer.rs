@@ -55,7 +55,7 @@ fn reach(config: &Config) -> Result<Grant> {
         origins: Vec::new(),
         probe: Probe::Nowhere,
         bindings: Vec::new(),
-        programs: Vec::new(),
+        programs: None,
         areas: vec![state::area(), area(config)?],
     })
 }
