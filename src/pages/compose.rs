@@ -116,7 +116,11 @@ pub fn update(
     reference: &str,
     mut update: Update,
 ) -> Result<Proposal> {
-    let prefetch = if update.source.is_some() { Prefetch::Nothing } else { Prefetch::Source };
+    let prefetch = match update.source {
+        // Inline HTML may rely on how the published page loads its scripts.
+        None | Some(Source::Inline { kind: page::Kind::Html, .. }) => Prefetch::Source,
+        Some(_) => Prefetch::Nothing,
+    };
     let history = journal.earlier.is_some().then_some(change::RECENT);
     let wants = Wants { site_files: true, history, ..Wants::default() };
     let mut artifact = Artifact::find_with(pages, reference, prefetch, wants)?;
@@ -213,7 +217,7 @@ fn redraft(
     });
     let kept = after.files.iter().map(|(name, blob)| (name.clone(), blob.id.as_str().to_owned()));
     let request = page::Request { source, assets: wish.assets, kept: kept.collect() };
-    wish.loader.draft(request, &mut Kept { pages, spot, files: &after.files, may_grow }).map(Some)
+    wish.loader.draft(request, &mut Kept { pages, spot, files: &current.files, may_grow }).map(Some)
 }
 
 struct Kept<'a> {

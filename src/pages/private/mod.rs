@@ -51,8 +51,7 @@ pub fn seal(edition: &Edition, key: &Key, blobs: &mut Blobs) -> Result<(Listing,
     let files: page::Files =
         edition.files.iter().map(|(name, blob)| (name.clone(), file(blob))).collect();
     let (document, warnings) = page::inline(&files)?;
-    let opener = include_str!("opener.html")
-        .replace("{ciphertext}", &key.encrypt(PAGE_PURPOSE, document.into_bytes()));
+    let opener = opener(&key.encrypt(PAGE_PURPOSE, document.into_bytes()));
 
     let header = Header {
         title: edition.title.clone(),
@@ -68,6 +67,14 @@ pub fn seal(edition: &Edition, key: &Key, blobs: &mut Blobs) -> Result<(Listing,
         stored.map(|(name, text)| (name.to_owned(), blobs.add(text.into_bytes()))).into(),
         warnings,
     ))
+}
+
+/// The page that visitors get, which decrypts the real one in their browser.
+fn opener(ciphertext: &str) -> String {
+    include_str!("opener/shell.html")
+        .replace("{inside}", include_str!("opener/inside.js"))
+        .replace("{outside}", include_str!("opener/outside.js"))
+        .replace("{ciphertext}", ciphertext)
 }
 
 /// Tries the offered key, then those kept here. The files' bytes go into `blobs`.

@@ -31,6 +31,8 @@ pub enum Use {
     /// Shown in the page, such as an image or a video.
     Embed,
     Link,
+    /// A link that its author marked `download`.
+    Download,
 }
 
 pub trait Resolver {

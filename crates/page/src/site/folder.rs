@@ -151,10 +151,10 @@ fn unavailable(path: &str, why: Unavailable) -> Error {
     match why {
         Unavailable::Fatal(error) => error,
         Unavailable::Missing => {
-            Error::new("not-found", format!("{path} does not exist."), "Check the path.")
+            Error::new("file-not-found", format!("{path} does not exist."), "Check the path.")
         }
         Unavailable::Refused(reason) => Error::new(
-            "path-refused",
+            "refused-path",
             format!("{path} cannot be published: {}.", reason.trim_end_matches('.')),
             "Copy what is to be published into a plain folder of the workspace.",
         ),

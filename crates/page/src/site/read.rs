@@ -117,7 +117,11 @@ struct Links<'w, 'a> {
 impl Resolver for Links<'_, '_> {
     fn resolve(&mut self, address: &str, usage: Use) -> Option<String> {
         let address = Address::parse(address).filter(|_| self.failure.is_none())?;
-        let role = if usage == Use::Embed { Role::Embed } else { Role::Link };
+        let role = match usage {
+            Use::Embed => Role::Embed,
+            Use::Link => Role::Link,
+            Use::Download => Role::Download,
+        };
         match self.walk.locate(self.page, &address, role) {
             Ok(target) => {
                 let site = &self.walk.site;

@@ -117,7 +117,7 @@ fn a_folder_that_cannot_be_a_site_is_refused() {
     let mut workspace =
         Workspace::new(&[("a/b.md", ""), ("a/sub/index.html", ""), ("secrets/index.md", "")]);
     assert_eq!(workspace.refusal("a").code, "no-front-page");
-    assert_eq!(workspace.refusal("secrets").code, "path-refused");
+    assert_eq!(workspace.refusal("secrets").code, "refused-path");
     workspace.set(&format!("deep/{}index.md", "d/".repeat(40)), "");
     assert_eq!(workspace.refusal("deep").code, "folder-too-deep");
 }

@@ -34,6 +34,17 @@ fn a_markdown_file_becomes_a_page_at_the_link() {
 }
 
 #[test]
+fn a_linked_document_is_published_only_if_it_is_marked_as_a_download() {
+    let world = World::new();
+    world.user.write("pay.csv", "a,b");
+    world.user.write("tides.csv", "a,b");
+    let content = "[Pay](pay.csv) <a download href=\"tides.csv\">Tides</a>";
+    let published = world.publish(json!({ "content": content }));
+    assert_eq!(published["files"], json!(["index.html", "source.md", "tides.csv"]));
+    assert_has(&published["warnings"], "pay.csv");
+}
+
+#[test]
 fn html_ships_as_written_plus_the_marked_tags() {
     let world = World::new();
     let html = "<html><head><title>Tides</title></head><body><script>1 < 2</script></body></html>";

@@ -141,10 +141,11 @@ impl Writer<'_> {
             self.raw.sanitiser.get_or_insert_with(Sanitiser::new).attributes(name, attributes)
         };
         push!(self.body.html, "<", name);
-        for (attribute, value) in &attributes {
-            self.write_attribute(attribute, value);
-        }
         let value_of = |wanted: &str| attributes.iter().find(|(name, _)| name == wanted);
+        let link = if value_of("download").is_some() { Use::Download } else { Use::Link };
+        for (attribute, value) in &attributes {
+            self.write_attribute(attribute, value, link);
+        }
         self.body.html.push_str(match name {
             "img" if value_of("alt").is_none() => " alt=\"\">",
             "video" | "audio" if value_of("controls").is_none() => " controls>",
@@ -157,9 +158,9 @@ impl Writer<'_> {
         value_of("id").map(|(_, id)| id.clone())
     }
 
-    fn write_attribute(&mut self, name: &str, value: &str) {
+    fn write_attribute(&mut self, name: &str, value: &str, link: Use) {
         let value = match name {
-            "href" => self.address(value.trim(), Use::Link),
+            "href" => self.address(value.trim(), link),
             "src" | "poster" => self.address(value.trim(), Use::Embed),
             "srcset" => Some(self.source_set(value).into()),
             "id" | "name" => {
