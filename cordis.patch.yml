@@ -5,6 +5,9 @@
 - id: artifact
   name: dsh-artifact
   disabled: true
+- id: htmlrun
+  name: dsh-htmlrun
+  disabled: true
 
 # Rows keep the ids of the replaced plugins, so a profile's patches still apply. They are grouped
 # because DSH does not boot with two equal ids in one list.
@@ -17,3 +20,5 @@
           name: dsh-pages/gh-pages-artifacts
         - id: artifact
           name: dsh-pages/artifact
+        - id: htmlrun
+          name: dsh-pages/htmlrun

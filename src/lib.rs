@@ -6,6 +6,7 @@ mod diff;
 mod error;
 mod github;
 mod host;
+mod htmlrun;
 mod links;
 mod pages;
 mod row;

@@ -1,7 +1,9 @@
 //! A configuration row brings a group of tools, and says who gets them and what they may reach.
 
+use serde::Deserialize;
+
 use crate::{
-    config::Config,
+    config::{Config, RowValues},
     error::Result,
     host::{Caller, Grant, PromptSection, Skill},
 };
@@ -25,6 +27,46 @@ pub enum Access {
     Full,
     ReadOnly(&'static str),
     None(&'static str),
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum SubagentAccess {
+    #[default]
+    ReadOnly,
+    Full,
+    None,
+}
+
+/// Which agents get the tools of a row that publishes.
+pub struct Audience {
+    hide_from_presets: Vec<String>,
+    subagents: SubagentAccess,
+}
+
+impl Audience {
+    pub fn read(row: &RowValues) -> Result<Self> {
+        Ok(Self {
+            hide_from_presets: row
+                .get("hideFromPresets", "a list of preset names")?
+                .unwrap_or_else(|| vec!["minimal".into()]),
+            subagents: row.get("subagentAccess", "read-only, full or none")?.unwrap_or_default(),
+        })
+    }
+
+    pub fn access(&self, caller: Option<&Caller>) -> Access {
+        let Some(caller) = caller else { return Access::Full };
+        if caller.preset.as_ref().is_some_and(|preset| self.hide_from_presets.contains(preset)) {
+            return Access::None("this agent's preset is listed in hideFromPresets");
+        }
+        match self.subagents {
+            SubagentAccess::ReadOnly if caller.subagent => {
+                Access::ReadOnly("subagentAccess is read-only")
+            }
+            SubagentAccess::None if caller.subagent => Access::None("subagentAccess is none"),
+            _ => Access::Full,
+        }
+    }
 }
 
 /// Reads a bundled `SKILL.md`, whose front matter is a `name` line and a `description` line.

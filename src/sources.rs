@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    config::RowValues,
     error::{Error, Result},
     host::{
         diagrams,
@@ -14,6 +15,7 @@ use crate::{
     text::{self, quoted},
 };
 
+const DEFAULT_MAX_PUBLISH_BYTES: u64 = 10 << 20;
 const MAX_FOLDER_ENTRIES: u32 = 20_000;
 const MAX_NAME_PARTS: usize = 32;
 const MAX_NAME_PART_BYTES: usize = 255;
@@ -59,6 +61,12 @@ pub struct Asset {
     pub path: String,
     /// Published name, such as img/a.png. Default: the file's name.
     pub name: Option<String>,
+}
+
+pub fn max_publish_bytes(row: &RowValues) -> Result<u64> {
+    let allowed = |bytes: u64| (bytes >= 1024).then_some(bytes);
+    let chosen = row.checked("maxPublishBytes", "a whole number of at least 1024", allowed)?;
+    Ok(chosen.unwrap_or(DEFAULT_MAX_PUBLISH_BYTES))
 }
 
 pub struct Loader {

@@ -8,11 +8,12 @@ import { after, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { consentingInAdvance, viaFetch, viaNodeHttp } from '../../dist/host/index.js';
 import { fakeGh } from '../support/fake-gh.mjs';
-import { ROOT, scratchFolder } from '../support/paths.mjs';
+import { ROOT, scratchFolder, writeFiles } from '../support/paths.mjs';
 import { probe, probeEngine } from '../support/probe.mjs';
 import { serve } from '../support/server.mjs';
 
 const table = JSON.parse(readFileSync(join(ROOT, 'host-test', 'capability-cases.json'), 'utf8'));
+Object.assign(process.env, table.secrets.env);
 process.env.PATH = fakeGh(table.secrets['github-cli']) + delimiter + process.env.PATH;
 
 const fetching = table.cases.filter(({ steps }) => steps.some(({ op }) => op === 'fetch'));
@@ -36,6 +37,7 @@ function checkCase(engine, name, template) {
     const values = { root, a: a.origin, b: b.origin, 'a-port': a.port, 'b-port': b.port, closed: closed.origin };
     const defaults = { workspace: '{root}/workspace', requests: [], questions: [], after: [] };
     const example = fill({ ...defaults, ...template, grant: { ...table.grant, ...template.grant } }, values);
+    await writeFiles(root, example.files ?? {});
 
     const running = run(engine, example, root, questions);
 

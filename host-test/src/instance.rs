@@ -1,9 +1,11 @@
 //! One export call: a fresh instance, with its grant and its limits.
 
-use crate::bindings::{Capabilities, Grant, Probe};
+use crate::bindings::{Capabilities, Grant, Probe, Secret};
 use crate::capability::git::RepositoryLock;
+use crate::capability::profile::Profile;
 use crate::engine::{ENGINE, Wasm};
 use crate::{Cause, Machine, Trap};
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 use wasmtime::component::{self, ResourceTable};
 use wasmtime::{ResourceLimiter, Result, Store, UpdateDeadline};
@@ -38,6 +40,9 @@ pub(crate) struct Instance {
     pub machine: Machine,
     pub grant: Grant,
     pub repository_lock: Option<RepositoryLock>,
+    pub profiles: HashMap<String, Profile>,
+    /// Bindings and the values that the guest gave them.
+    pub tried: Vec<(String, String)>,
     host_calls: usize,
     started: Instant,
     paused: Duration,
@@ -68,7 +73,13 @@ impl Instance {
         let stderr = MemoryOutputPipe::new(MAX_STDERR_BYTES);
         let wasi =
             WasiCtx::builder().stderr(stderr.clone()).allow_tcp(false).allow_udp(false).build();
+        let profiles = grant.bindings.iter().filter_map(|binding| {
+            let Secret::Profile(layout) = &binding.secret else { return None };
+            Some((binding.name.clone(), Profile::open(machine, layout, binding.origin.as_deref())))
+        });
         let instance = Self {
+            profiles: profiles.collect(),
+            tried: Vec::new(),
             machine: machine.clone(),
             grant,
             repository_lock: None,

@@ -1,10 +1,11 @@
 //! A user's computer, as a test sees it.
 
-use crate::bindings::{Caller, Catalog, Door, Grant, Pages, Source, tools};
+use crate::bindings::{Caller, Catalog, Door, Grant, Pages, Secret, Source, tools};
 use crate::capability::credentials::Secrets;
 use crate::instance::{Instance, no_grant};
 use crate::{Approver, Cause, Clock, Failure, Limits, Outcome, Question, Trap, Wasm, checks};
 use serde_json::{Value, json};
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -26,6 +27,8 @@ pub struct Machine {
     pub approver: Approver,
     pub limits: Limits,
     pub clock: Clock,
+    /// Environment variables that are no secrets.
+    pub variables: HashMap<String, String>,
     pub(crate) secrets: Secrets,
     wasm: Wasm,
     home: PathBuf,
@@ -71,6 +74,13 @@ impl Machine {
             approver: Approver::Allows,
             limits: Limits::default(),
             clock: Clock::default(),
+            // Nothing can listen on port 0, and the folder is relative to the user's home.
+            variables: [
+                ("HTMLRUN_BASE_URL", "http://127.0.0.1:0"),
+                ("HTMLRUN_CONFIG_DIR", ".htmlrun"),
+            ]
+            .map(|(name, value)| (name.into(), value.into()))
+            .into(),
             secrets: Secrets::default(),
             wasm,
             home: home.path().into(),
@@ -97,6 +107,16 @@ impl Machine {
     /// What `$DSH_HOME` names.
     pub fn home(&self) -> &Path {
         &self.home
+    }
+
+    /// What `~` names.
+    pub fn user_home(&self) -> PathBuf {
+        self.home.join("user")
+    }
+
+    pub(crate) fn variable(&self, name: &str) -> Option<(&str, Source)> {
+        let plain = self.variables.get(name).map(|value| (value.as_str(), Source::Env));
+        self.secrets.get(&Secret::Named(name.into())).or(plain)
     }
 
     pub fn set_home(&mut self, home: impl Into<PathBuf>) {

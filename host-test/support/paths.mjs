@@ -31,3 +31,11 @@ export async function writeFiles(folder, files) {
   }
   return folder;
 }
+
+/** Variables that keep a run from the real html.run and the developer's token. Nothing can listen on port 0. */
+export function noHtmlRun() {
+  return { HTMLRUN_BASE_URL: 'http://127.0.0.1:0', HTMLRUN_CONFIG_DIR: scratchFolder(), HTMLRUN_TOKEN: '' };
+}
+
+// Every test loads this module, and an engine in the test's own process reads these.
+Object.assign(process.env, noHtmlRun());

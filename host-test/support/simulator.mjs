@@ -29,9 +29,9 @@ export async function startGitHub({ binary = BINARY, ...flags } = {}) {
   const greeting = JSON.parse(line);
   for (const handle of [child, child.stdin, child.stdout]) handle.unref();
 
-  async function control(command, fields = {}) {
+  async function control(command, fields = {}, path = '') {
     const body = JSON.stringify({ command, ...fields });
-    const response = await fetch(greeting.controlUrl, { method: 'POST', body });
+    const response = await fetch(greeting.controlUrl + path, { method: 'POST', body });
     if (!response.ok) throw new Error(`simulator ${command}: ${await response.text()}`);
     return response.json();
   }
@@ -39,6 +39,7 @@ export async function startGitHub({ binary = BINARY, ...flags } = {}) {
   return {
     ...greeting,
     control,
+    htmlRun: htmlRun((command, fields) => control(command, fields, '/htmlrun'), greeting.htmlRunUrl),
     repo: (name = greeting.repository) => repository(control, name),
     configure: (settings) => control('configure', { settings }),
     setLatency: (ms) => control('setLatency', { ms }),
@@ -71,6 +72,18 @@ export async function startGitHub({ binary = BINARY, ...flags } = {}) {
 
 function encode(content) {
   return content instanceof Uint8Array ? { base64: Buffer.from(content).toString('base64') } : content;
+}
+
+/** The html.run that runs beside each simulated GitHub. */
+function htmlRun(control, url) {
+  return {
+    url,
+    configure: (settings) => control('configure', { settings }),
+    addToken: (account = 'someone') => control('addToken', { account }),
+    pairingCode: (token) => control('pairingCode', { token }),
+    artifacts: () => control('artifacts'),
+    log: () => control('log'),
+  };
 }
 
 function repository(control, repo) {

@@ -36,7 +36,8 @@ function admit({ credential, ...wanted }: Http.Request, grant: Tools.Grant, keyr
   if (url.username || url.password) return 'the address has a user name or password';
 
   const isProbe = wanted.method === 'HEAD' && wanted.body.length === 0 && credential === undefined;
-  const granted = grant.origins.some((origin) => isOriginOf(url, origin));
+  const origins = [...grant.origins, ...Array.from(keyring.profiles.values(), ({ address }) => address)];
+  const granted = origins.some((origin) => isOriginOf(url, origin));
   if (!granted && !(isProbe && mayProbe(url, grant.probe))) return `${url.origin} is not an origin that this tool may reach`;
 
   if (!HTTP_TOKEN.test(wanted.method)) return 'the method is malformed';
@@ -47,15 +48,15 @@ function admit({ credential, ...wanted }: Http.Request, grant: Tools.Grant, keyr
   if (credential === undefined) return { ...wanted, url: url.href };
 
   const binding = keyring.binding(credential);
-  if (!binding?.origin || !isOriginOf(url, binding.origin)) return `the credential ${credential} is not bound to ${url.origin}`;
+  if (!binding || !isOriginOf(url, keyring.originOf(binding))) return `the credential ${credential} is not bound to ${url.origin}`;
   const held = keyring.held(binding);
   if (!held) return `the credential ${credential} has no value`;
   if (!HEADER_VALUE.test(held.value)) return `the credential ${credential} has a character that no token has`;
   return { ...wanted, url: url.href, headers: [...wanted.headers, ['authorization', `Bearer ${held.value}`]] };
 }
 
-function isOriginOf(url: URL, origin: string): boolean {
-  return URL.parse(origin)?.origin === url.origin;
+function isOriginOf(url: URL, origin: string | undefined): boolean {
+  return origin !== undefined && URL.parse(origin)?.origin === url.origin;
 }
 
 function mayProbe(url: URL, probe: Tools.Probe): boolean {

@@ -33,7 +33,7 @@ function read(path: string): Store.File | undefined {
   return bytes && { bytes, version: process.getBuiltinModule('node:crypto').hash('sha256', bytes) };
 }
 
-function readBytes(path: string): Uint8Array | undefined {
+export function readBytes(path: string): Uint8Array | undefined {
   let descriptor;
   try {
     // Opening a FIFO would otherwise block, where not even cancelling can reach.
@@ -66,9 +66,17 @@ function inspect(path: string): Stats | undefined {
 }
 
 function swap(path: string, expected: Store.Expected, bytes: Uint8Array | undefined): void {
+  replace(path, () => {
+    if (!isAsExpected(path, expected)) throw new Refusal<Store.Error>({ tag: 'conflict' });
+    return bytes;
+  });
+}
+
+/** `content` runs under the folder's lock. No bytes removes the file. */
+export function replace(path: string, content: () => Uint8Array | undefined): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   withFolderLock(dirname(path), (staging) => {
-    if (!isAsExpected(path, expected)) throw new Refusal<Store.Error>({ tag: 'conflict' });
+    const bytes = content();
     if (bytes) {
       writeFileSync(staging, bytes, { mode: 0o600, flush: true });
       renameSync(staging, path);

@@ -9,6 +9,7 @@ import { GitSession } from '../system/git.ts';
 import { githubLogin } from '../system/github-cli.ts';
 import { Network } from '../system/network.ts';
 import { type Transport, viaFetch } from '../system/transports.ts';
+import { variable } from '../system/secrets.ts';
 import type { Tools } from '../world.ts';
 import type { Door } from './door.ts';
 import { Pool } from './pool.ts';
@@ -116,7 +117,10 @@ export class Engine {
   #services(door: Door, grant: Tools.Grant, git: GitSession, signal: AbortSignal): Services {
     const { files, secrets } = door;
     const gh = grant.programs?.gh ?? 'gh';
-    const resolve = ({ tag, val }: Tools.Secret) => (tag === 'named' ? secrets(val) : githubLogin(gh, val, secrets, signal));
+    const resolve = ({ tag, val }: Tools.Secret) => {
+      if (tag === 'named') return secrets(val);
+      return tag === 'github-cli' ? githubLogin(gh, val, secrets, signal) : undefined;
+    };
     return {
       ...this.#basics(signal),
       send: (batch) => Promise.all(batch.map((exchange) => this.#network.send(exchange, signal))),
@@ -126,6 +130,7 @@ export class Engine {
       listNames: (path) => files.listNames(path, signal),
       git: (batch) => Promise.all(batch.map((command) => git.run(command))),
       lock: (repository) => git.lock(repository),
+      environment: (names) => Promise.all(names.map((name) => variable(name, secrets))),
       resolve: (wanted) => Promise.all(wanted.map(resolve)),
       ask: (question, personOnly) => door.ask(question, personOnly, signal),
       progress: async (message) => door.progress?.(message),

@@ -66,6 +66,8 @@ export interface Services {
   listNames(path: string): Promise<string[]>;
   git(batch: GitRun[]): Promise<GitResult[]>;
   lock(repository: string): Promise<void>;
+  /** Variables of the process, whose worker has none. */
+  environment(names: string[]): Promise<(Held | undefined)[]>;
   resolve(secrets: Tools.Secret[]): Promise<(Held | undefined)[]>;
   ask(question: string, personOnly: boolean): Promise<Approval.Answer>;
   sleep(ms: number): Promise<void>;

@@ -2,6 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import type { NamedSecrets } from '../engine/door.ts';
+import type { Held } from '../engine/protocol.ts';
 import { isMissing, messageOf, ToolError } from '../errors.ts';
 import type { Credentials } from '../world.ts';
 
@@ -22,6 +23,13 @@ export function localSecrets(home: string, folder: string): NamedSecrets {
     }
     return undefined;
   };
+}
+
+/** DSH copies a project's `.env` into the environment, and only its credential service can tell. */
+export async function variable(name: string, secrets: NamedSecrets): Promise<Held | undefined> {
+  const value = process.env[name];
+  if (!value) return undefined;
+  return (await secrets(name)) ?? { value, source: 'env' };
 }
 
 function lazily(path: string, parse: (text: string) => Values | Promise<Values>): () => Promise<Values> {

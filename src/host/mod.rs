@@ -14,7 +14,7 @@ mod bindings {
 pub use bindings::dsh::pages::{approval, credentials, diagrams, http_fetch as http, runtime};
 pub use bindings::exports::dsh::pages::tools::{
     Area, Binding, Caller, Capabilities, Catalog, Door, Folder, Grant, Outcome, Probe,
-    PromptSection, Secret, Skill, Tool as ToolDescription,
+    Profile as ProfileLayout, PromptSection, Secret, Setting, Skill, Tool as ToolDescription,
 };
 
 use crate::{error::Error, tools};

@@ -26,7 +26,7 @@ mod site;
 mod snapshot;
 pub mod status;
 
-pub use offer::ROW;
+pub use offer::{ROW, watched_token};
 
 use crate::{
     config::{Config, RowValues, settings},

@@ -1,14 +1,12 @@
 //! Who gets the Pages tools, and what those tools may reach.
 
-use super::{
-    options::{Options, SubagentAccess},
-    registry,
-};
+use super::{options::Options, registry};
 use crate::{
     config::Config,
     error::Result,
     host::{Area, Binding, Caller, Capabilities, Folder, Grant, Probe, PromptSection, Secret},
-    row::{self, Access, Offer, Row},
+    htmlrun,
+    row::{self, Offer, Row},
     state,
 };
 
@@ -32,23 +30,17 @@ fn offer(config: &Config, caller: Option<&Caller>) -> Result<Offer> {
     };
     let skill = || row::skill(ROW.id, include_str!("../../skills/artifact-pages/SKILL.md"));
     Ok(Offer {
-        access: caller.map_or(Access::Full, |caller| access(&options, caller)),
+        access: options.audience.access(caller),
         prompt_section: options.prompt_guidance.then(section),
         skill: options.bundled_skill.then(skill),
     })
 }
 
-fn access(options: &Options, caller: &Caller) -> Access {
-    if caller.preset.as_ref().is_some_and(|preset| options.hide_from_presets.contains(preset)) {
-        return Access::None("this agent's preset is listed in hideFromPresets");
-    }
-    match options.subagent_access {
-        SubagentAccess::ReadOnly if caller.subagent => {
-            Access::ReadOnly("subagentAccess is read-only")
-        }
-        SubagentAccess::None if caller.subagent => Access::None("subagentAccess is none"),
-        _ => Access::Full,
-    }
+/// For another destination's leak check. A fault in this row is for its own tools to report.
+pub fn watched_token(config: &Config) -> Result<Binding> {
+    let options = |config: &Config| Options::read(&config.row(ROW.id)?);
+    let name = options(config).or_else(|_| options(&Config::default()))?.token_env;
+    Ok(Binding { name: TOKEN.into(), secret: Secret::Named(name), origin: None })
 }
 
 fn reach(config: &Config) -> Result<Grant> {
@@ -63,6 +55,7 @@ fn reach(config: &Config) -> Result<Grant> {
         bindings: vec![
             binding(TOKEN, Secret::Named(token_env)),
             binding(CLI_LOGIN, Secret::GithubCli(endpoint.web_host().into())),
+            htmlrun::watched_token(),
         ],
         areas: vec![state::area(), Area { name: registry::AREA.into(), folder }],
         programs: None,

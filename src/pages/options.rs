@@ -9,6 +9,8 @@ use crate::{
     consent::Policy,
     error::Result,
     github::{self, Branch, Endpoint, Repo, commit::Author},
+    row::Audience,
+    sources,
 };
 
 pub const REPOSITORY: Choosable = ("repository", &["owner", "repo"]);
@@ -17,7 +19,6 @@ pub const STRATEGY: Choosable = ("repoStrategy", &[]);
 pub const CHOOSABLE: &[Choosable] = &[REPOSITORY, STRATEGY];
 
 const DEFAULT_CSP: &str = "object-src 'none'; base-uri 'none'";
-const DEFAULT_MAX_PUBLISH_BYTES: u64 = 10 << 20;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -44,15 +45,6 @@ impl Visibility {
     }
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum SubagentAccess {
-    #[default]
-    ReadOnly,
-    Full,
-    None,
-}
-
 pub struct Options {
     pub endpoint: Endpoint,
     pub token_env: String,
@@ -70,8 +62,7 @@ pub struct Options {
     pub base_url: Option<String>,
     pub registry_dir: Option<String>,
     pub approval: Policy,
-    pub hide_from_presets: Vec<String>,
-    pub subagent_access: SubagentAccess,
+    pub audience: Audience,
     pub noindex: bool,
     pub block_secrets: bool,
     pub prompt_guidance: bool,
@@ -127,10 +118,7 @@ impl Options {
             })?,
             registry_dir: text("registryDir", "an absolute path", is_absolute_path)?,
             approval: row.get("approval", "unless-full-access, always or off")?.unwrap_or_default(),
-            hide_from_presets: row
-                .get("hideFromPresets", "a list of preset names")?
-                .unwrap_or_else(|| vec!["minimal".into()]),
-            subagent_access: row.get("subagentAccess", "read-only, full or none")?.unwrap_or_default(),
+            audience: Audience::read(row)?,
             noindex: row.switch("noindex", true)?,
             block_secrets: row.switch("blockSecrets", true)?,
             prompt_guidance: row.switch("promptGuidance", true)?,
@@ -140,11 +128,7 @@ impl Options {
                     (!csp.trim().contains(['\r', '\n'])).then(|| csp.trim().to_owned())
                 })?
                 .unwrap_or_else(|| DEFAULT_CSP.into()),
-            max_publish_bytes: row
-                .checked("maxPublishBytes", "a whole number of at least 1024", |bytes: u64| {
-                    (bytes >= 1024).then_some(bytes)
-                })?
-                .unwrap_or(DEFAULT_MAX_PUBLISH_BYTES),
+            max_publish_bytes: sources::max_publish_bytes(row)?,
             commit_author: row
                 .checked("commitAuthor", "a name and an email, both or neither", AuthorFields::author)?
                 .flatten(),

@@ -9,6 +9,7 @@ mod artifact_read;
 mod artifact_repository;
 mod artifact_revisions;
 mod artifact_status;
+mod htmlrun;
 mod qr;
 mod schema;
 mod setup;
@@ -26,7 +27,7 @@ use crate::{
     shelf, text,
 };
 
-const ROWS: &[&Row] = &[&pages::ROW, &shelf::ROW];
+const ROWS: &[&Row] = &[&pages::ROW, &shelf::ROW, &crate::htmlrun::ROW];
 
 const TOOLS: &[&dyn Registered] = &[
     &artifact_publish::ArtifactPublish,
@@ -37,6 +38,7 @@ const TOOLS: &[&dyn Registered] = &[
     &artifact_repository::ArtifactRepository,
     &artifact_history::ArtifactHistory,
     &qr::Qr,
+    &htmlrun::Htmlrun,
     &setup::Setup,
     &artifact::Artifact,
     &artifact_revisions::ArtifactRevisions,

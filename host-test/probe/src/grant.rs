@@ -58,6 +58,20 @@ struct Binding {
 enum Secret {
     Named(String),
     GithubCli(String),
+    Profile(Profile),
+}
+
+/// A setting is written as its variable and its key.
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+struct Profile {
+    folder_variable: String,
+    folder: String,
+    file: String,
+    section: String,
+    secret: [String; 2],
+    address: [String; 2],
+    open_keys: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -116,8 +130,19 @@ impl From<Binding> for wit::Binding {
         let secret = match secret {
             Secret::Named(name) => wit::Secret::Named(name),
             Secret::GithubCli(host) => wit::Secret::GithubCli(host),
+            Secret::Profile(profile) => wit::Secret::Profile(profile.into()),
         };
         Self { name, secret, origin }
+    }
+}
+
+impl From<Profile> for wit::Profile {
+    fn from(profile: Profile) -> Self {
+        let Profile { folder_variable, folder, file, section, secret, address, open_keys } =
+            profile;
+        let [secret, address] =
+            [secret, address].map(|[variable, key]| wit::Setting { variable, key });
+        Self { folder_variable, folder, file, section, secret, address, open_keys }
     }
 }
 

@@ -28,6 +28,9 @@ pub enum Step {
     Lock { repository: String },
     Find { binding: String },
     HeldIn { text: String },
+    Hold { binding: String, text: String },
+    ReadProfile { binding: String },
+    WriteProfile { binding: String, changes: Vec<(String, Option<String>)> },
     Ask { question: String, person_only: Option<bool> },
     StoreRead { area: String, path: String },
     Swap { area: String, path: String, expected: Expected, text: Option<String> },
@@ -110,6 +113,19 @@ fn perform(step: Step, last_read: &mut Option<String>) -> Value {
         }
         Step::Find { binding } => json!(credentials::find(&binding).map(source)),
         Step::HeldIn { text } => json!(credentials::held_in(text.as_bytes())),
+        Step::Hold { binding, text } => {
+            credentials::hold(&binding, &text);
+            Value::Null
+        }
+        Step::ReadProfile { binding } => match credentials::read_profile(&binding) {
+            Ok(view) => {
+                json!({ "path": view.path, "address": view.address, "values": view.values })
+            }
+            Err(_) => json!("failed"),
+        },
+        Step::WriteProfile { binding, changes } => {
+            json!(credentials::write_profile(&binding, &changes).map_or("failed", |()| "written"))
+        }
         Step::Ask { question, person_only } => {
             json!(match approval::ask(&question, person_only.unwrap_or(false)) {
                 approval::Answer::Allowed => "allowed",

@@ -3,9 +3,11 @@
 //! [`server`] has what all of them share: the request log, latency and faults.
 
 pub mod github;
+pub mod htmlrun;
 pub mod server;
 
 pub use github::GitHub;
+pub use htmlrun::HtmlRun;
 pub use server::{Effect, Exchange, Fault, Log, Request, Response, Server};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

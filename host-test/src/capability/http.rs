@@ -50,7 +50,10 @@ impl Instance {
             return Err(denied("an address may not hold a user name or password"));
         }
         let origin = url.origin().ascii_serialization();
-        if !self.grant.origins.contains(&origin) && !is_probe(self.grant.probe, request, &url) {
+        let mut profiles = self.profiles.keys().filter_map(|name| self.binding(name));
+        let granted = self.grant.origins.contains(&origin)
+            || profiles.any(|binding| self.origin_of(binding).as_ref() == Some(&origin));
+        if !granted && !is_probe(self.grant.probe, request, &url) {
             return Err(denied(&format!("{origin} is not among the granted origins")));
         }
 
@@ -78,9 +81,9 @@ impl Instance {
     fn bearer(&self, name: &str, origin: &str) -> Result<&str, Failure> {
         let binding = self
             .binding(name)
-            .filter(|binding| binding.origin.as_deref() == Some(origin))
+            .filter(|binding| self.origin_of(binding).as_deref() == Some(origin))
             .ok_or_else(|| denied(&format!("the credential {name} is not bound to {origin}")))?;
-        let found = self.machine.secrets.get(&binding.secret);
+        let found = self.values_of(binding).first().copied();
         let (value, _) =
             found.ok_or_else(|| denied(&format!("the credential {name} is not set")))?;
         Ok(value)

@@ -5,6 +5,7 @@ pub mod credentials;
 mod diagrams;
 pub mod git;
 mod http;
+pub mod profile;
 pub mod runtime;
 mod store;
 mod workspace;

@@ -100,12 +100,7 @@ fn file_entry(path: &Path) -> io::Result<Option<Entry>> {
 }
 
 fn swap(path: &Path, expected: Expected, bytes: Option<Vec<u8>>) -> Result<(), Error> {
-    let folder = path.parent().ok_or(Error::Denied)?;
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-    // The system releases this lock when its holder dies, and it leaves no file behind.
-    let lock = fs::File::open(folder)?;
-    lock.lock()?;
-
+    let _lock = lock_folder_of(path)?;
     let current = read(path)?.map(|file| file.version);
     let as_expected = match expected {
         Expected::Anything => true,
@@ -117,12 +112,26 @@ fn swap(path: &Path, expected: Expected, bytes: Option<Vec<u8>>) -> Result<(), E
     }
 
     if let Some(bytes) = bytes {
-        let mut draft = NamedTempFile::new_in(folder)?;
-        draft.write_all(&bytes)?;
-        draft.persist(path).map_err(io::Error::from)?;
+        replace(path, &bytes)?;
     } else if current.is_some() {
         fs::remove_file(path)?;
     }
+    Ok(())
+}
+
+/// The system releases this lock when its holder dies, and it leaves no file behind.
+pub(super) fn lock_folder_of(path: &Path) -> io::Result<fs::File> {
+    let folder = path.parent().ok_or(ErrorKind::InvalidInput)?;
+    DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+    let lock = fs::File::open(folder)?;
+    lock.lock()?;
+    Ok(lock)
+}
+
+pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut draft = NamedTempFile::new_in(path.parent().ok_or(ErrorKind::InvalidInput)?)?;
+    draft.write_all(bytes)?;
+    draft.persist(path)?;
     Ok(())
 }
 

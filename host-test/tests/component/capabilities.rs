@@ -24,6 +24,7 @@ macro_rules! groups {
 groups! {
     origins: "http",
     credentials: "credential",
+    profiles: "profile",
     probes: "probe",
     reply_limits: "limit",
     maybe_sent: "maybe-sent",
@@ -72,6 +73,9 @@ fn run_case(table: &Value, case: &Value) {
     }
     for (host, token) in fields(&table["secrets"]["github-cli"]) {
         machine.gh_login(host, text(token));
+    }
+    for (path, content) in fields(&case["files"]) {
+        machine.write(root.join(path), text(content));
     }
     let questions = Arc::default();
     machine.approver = approver(case["approver"].as_str(), Arc::clone(&questions));

@@ -1,6 +1,8 @@
 //! Tests that run real components under wasmtime.
 
 mod capabilities;
+mod htmlrun;
+mod htmlrun_account;
 mod pages;
 mod sandbox;
 mod surface;

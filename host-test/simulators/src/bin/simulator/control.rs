@@ -7,14 +7,14 @@ use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use dsh_pages_simulators::github::{Grant, Plan, Role, Site};
-use dsh_pages_simulators::{Fault, GitHub, Log, Request, Response};
+use dsh_pages_simulators::{Fault, GitHub, HtmlRun, Log, Request, Response};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::faults::FaultSpec;
 
-type Outcome = Result<Value, Box<dyn Error>>;
+pub type Outcome = Result<Value, Box<dyn Error>>;
 
 #[derive(Deserialize)]
 #[serde(tag = "command", deny_unknown_fields)]
@@ -72,16 +72,21 @@ impl File {
 
 pub struct Control {
     github: Arc<GitHub>,
+    html_run: HtmlRun,
     faults: Mutex<Vec<Fault>>,
 }
 
 impl Control {
-    pub fn new(github: Arc<GitHub>) -> Arc<Self> {
-        Arc::new(Self { github, faults: Mutex::default() })
+    pub fn new(github: Arc<GitHub>, html_run: HtmlRun) -> Arc<Self> {
+        Arc::new(Self { github, html_run, faults: Mutex::default() })
     }
 
     pub fn serve(self: &Arc<Self>, request: &Request) -> Response {
-        match self.run(request.json()) {
+        let outcome = match request.path.as_str() {
+            "/htmlrun" => crate::htmlrun::run(&self.html_run, request.json()),
+            _ => self.run(request.json()),
+        };
+        match outcome {
             Ok(value) => Response::json(200, &value),
             Err(error) => Response::bytes(400, "text/plain", error.to_string()),
         }
@@ -164,12 +169,15 @@ impl Control {
     }
 }
 
-fn reply(value: impl Serialize) -> Outcome {
+pub fn reply(value: impl Serialize) -> Outcome {
     Ok(serde_json::to_value(value)?)
 }
 
 /// Changes the given fields, and returns all of them.
-fn merge<T: Serialize + DeserializeOwned>(target: &mut T, changes: Map<String, Value>) -> Outcome {
+pub fn merge<T: Serialize + DeserializeOwned>(
+    target: &mut T,
+    changes: Map<String, Value>,
+) -> Outcome {
     let mut all = serde_json::to_value(&*target)?;
     for (name, value) in changes {
         all[name] = value;

@@ -2,6 +2,7 @@
 
 mod control;
 mod faults;
+mod htmlrun;
 
 use std::error::Error;
 use std::io;
@@ -9,7 +10,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use dsh_pages_simulators::github::USER;
-use dsh_pages_simulators::{GitHub, Server};
+use dsh_pages_simulators::{GitHub, HtmlRun, Server};
 use serde_json::json;
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -18,7 +19,7 @@ use self::control::Control;
 const USAGE: &str = "\
 Usage: simulator [--port N] [--empty] [--docs] [--enterprise] [--until-stdin-closes]
 
-Serves a simulated GitHub on 127.0.0.1, prints one line of JSON, and runs until Ctrl-C.
+Serves a simulated GitHub and html.run on 127.0.0.1, prints one line of JSON, and runs until Ctrl-C.
 
   --port N              The API's port (default: any free one)
   --empty               Start without the dsh-artifacts repository
@@ -70,7 +71,9 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     let github = Arc::new(GitHub::start_on(options.port)?);
     github.configure(|settings| settings.enterprise = options.enterprise);
     let seeded = (!options.empty).then(|| github.seed(if options.docs { "/docs" } else { "/" }));
-    let control = Control::new(github.clone());
+    let html_run = HtmlRun::start()?;
+    let html_run_url = html_run.url();
+    let control = Control::new(github.clone(), html_run);
     let server = Server::new(move |request| control.serve(request))?;
     let greeting = json!({
         "apiUrl": github.api_url(),
@@ -79,6 +82,7 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
         "token": github.token(),
         "repository": seeded.as_ref().map(|repo| repo.full_name()),
         "siteUrl": seeded.as_ref().map(|repo| repo.site_url()),
+        "htmlRunUrl": html_run_url,
         "controlUrl": format!("http://127.0.0.1:{}", server.listen(0)?),
     });
 

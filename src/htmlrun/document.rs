@@ -1,0 +1,174 @@
+//! From a workspace file or a shelf draft to the one document that html.run takes.
+
+use std::path::Path;
+
+use page::{Child, Files, Kind, Source, Unavailable};
+
+use super::HtmlRun;
+use crate::{
+    error::{Error, Result},
+    host::diagrams,
+    pages::options::is_absolute_path,
+    screening::{FileToScreen, Screening},
+    shelf,
+    sources::{Loader, NothingPublished},
+    text::{self, file_name, quoted},
+};
+
+pub enum Subject {
+    File { path: String, inline: bool },
+    Shelf(String),
+}
+
+pub(super) struct Document {
+    /// For a person to recognise it by.
+    pub label: String,
+    /// An absolute path, which is the page's identity at html.run.
+    pub identity: String,
+    pub html: String,
+    /// Workspace paths, with their sizes.
+    pub inlined: Vec<(String, u64)>,
+    pub warnings: Vec<String>,
+}
+
+pub(super) fn build(
+    service: &HtmlRun,
+    subject: Subject,
+    screening: &mut Screening,
+) -> Result<Document> {
+    let options = &service.options;
+    let mut loader =
+        Loader::new(options.max_publish_bytes, "maxPublishBytes", options.block_secrets);
+    match subject {
+        Subject::Shelf(name) => {
+            let draft = shelf::promoted(service.config, &name)?;
+            loader.spend("the draft", draft.html.len() as u64)?;
+            let label = format!("the shelf draft {}", quoted(&draft.name));
+            Ok(as_written(label, draft.location, draft.html, screening))
+        }
+        Subject::File { path: given, inline } => {
+            let Source::File { path, kind, bytes } = read_file(&mut loader, &given)? else {
+                return Err(Error::argument(
+                    format!("{} is a folder, and html.run takes one page.", quoted(&given)),
+                    "Name its front page, or publish the folder with artifact_publish.",
+                ));
+            };
+            let identity =
+                identity(service.caller.workspace.as_deref().unwrap_or_default(), &given, &path);
+            if kind == Kind::Html && !inline {
+                let html = page::decode(&path, &bytes)?;
+                return Ok(as_written(file_name(&path), identity, html, screening));
+            }
+            let source = Source::File { path: path.clone(), kind, bytes };
+            let request = page::Request { source, assets: Files::new(), kept: Default::default() };
+            let draft = match inline {
+                true => loader.draft(request, &mut NothingPublished)?,
+                false => page::draft(request, &mut NoFiles)?,
+            };
+            inlined(draft, &path, identity, screening)
+        }
+    }
+}
+
+/// The loader's own advice for another kind of file names arguments that this tool lacks.
+fn read_file(loader: &mut Loader, given: &str) -> Result<Source> {
+    loader.file_or_folder(given, None).map_err(|error| match error.code {
+        "invalid-argument" => {
+            Error { hint: "Give a .html, .htm, .md or .markdown file.".into(), ..error }
+        }
+        _ => error,
+    })
+}
+
+fn as_written(
+    label: String,
+    identity: String,
+    html: String,
+    screening: &mut Screening,
+) -> Document {
+    screening.check(&label, html.as_bytes());
+    Document { label, identity, html, inlined: Vec::new(), warnings: Vec::new() }
+}
+
+fn inlined(
+    draft: page::Draft,
+    path: &str,
+    identity: String,
+    screening: &mut Screening,
+) -> Result<Document> {
+    let stem = || Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let (title, description) =
+        (draft.title.clone().unwrap_or_else(stem), draft.description.clone());
+    // Who may read the page and how it is served are the service's settings.
+    let head = page::Head {
+        title: &title,
+        description: description.as_deref(),
+        url: None,
+        csp: "",
+        noindex: false,
+    };
+    let page::Bundle { files, mut warnings } = draft.finish(&head);
+
+    // The parts are screened in place of the whole, so that a finding names a file and its line.
+    screening.check_files(files.iter().map(|(name, file)| {
+        let (origin, rendered) = (file.origin.as_deref(), file.rendered);
+        (name.as_str(), FileToScreen { bytes: &file.bytes, origin, rendered })
+    }));
+    let (html, more) = page::inline(&files)?;
+    warnings.extend(more);
+
+    let origins =
+        files.values().filter_map(|file| Some((file.origin.clone()?, file.bytes.len() as u64)));
+    let mut inlined: Vec<_> = origins.filter(|(origin, _)| origin != path).collect();
+    inlined.sort();
+    inlined.dedup_by(|a, b| a.0 == b.0);
+    Ok(Document { label: text::file_name(path), identity, html, inlined, warnings })
+}
+
+/// The path as the official clients send it: absolute and normalised, with no link resolved.
+fn identity(workspace: &str, given: &str, inside: &str) -> String {
+    let separator = if workspace.starts_with('/') { "/" } else { "\\" };
+    let inside = inside.replace('/', separator);
+    let root = given.strip_suffix(&inside).filter(|root| {
+        let is_normal =
+            !root.contains("//") && !root.split(['/', '\\']).any(|part| matches!(part, "." | ".."));
+        is_absolute_path(root) && is_normal
+    });
+    format!("{}{separator}{inside}", root.unwrap_or(workspace).trim_end_matches(['/', '\\']))
+}
+
+struct NoFiles;
+
+impl page::Context for NoFiles {
+    fn read(&mut self, _path: &str) -> Result<Vec<u8>, Unavailable> {
+        Err(Unavailable::Refused("noInline is set".into()))
+    }
+
+    fn children(&mut self, _folder: &str) -> Result<Vec<Child>, Unavailable> {
+        Err(Unavailable::Missing)
+    }
+
+    fn read_kept(&mut self, _name: &str) -> Result<Vec<u8>, Unavailable> {
+        Err(Unavailable::Missing)
+    }
+
+    fn draw(&mut self, source: &str, id: &str) -> Result<String, String> {
+        diagrams::draw(source, id)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_spelling_of_a_path_has_the_official_identity() {
+        for (workspace, given, expected) in [
+            ("/w", "./a/../b/p.html", "/w/b/p.html"),
+            ("/w/", "b/p.html", "/w/b/p.html"),
+            ("/w", "/w/a/../b/p.html", "/w/b/p.html"),
+            ("/link", "/real/b/p.html", "/real/b/p.html"),
+            (r"C:\w", "b/p.html", r"C:\w\b\p.html"),
+        ] {
+            assert_eq!(super::identity(workspace, given, "b/p.html"), expected);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! `publish`: build, screen, ask, and send once.
+
+use serde::Serialize;
+
+use super::{
+    HtmlRun,
+    api::{self, CLIENT_VERSION, Fault},
+    document::{self, Document, Subject},
+    profile::Profile,
+    report::{Page, Report, Status},
+};
+use crate::{
+    consent::{Approved, Plan},
+    error::{Error, Result},
+    screening::{Cleared, Screening},
+    text::{count, file_name, quoted, size},
+};
+
+struct Upload<'a> {
+    profile: &'a Profile,
+    document: Document,
+    note: Option<String>,
+    force_new: bool,
+    _cleared: Cleared,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Body<'a> {
+    html: &'a str,
+    path: &'a str,
+    cli_version: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'a str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    force_new: bool,
+}
+
+pub fn publish(
+    service: &HtmlRun,
+    subject: Subject,
+    note: Option<String>,
+    force_new: bool,
+) -> Result<Report> {
+    let profile = &service.profile;
+    if profile.token.is_none() {
+        return Err(Error::new(
+            "no-token",
+            format!("This computer is not signed in to {}.", profile.server),
+            "Run check, and give the user its activation link.",
+        ));
+    }
+    let mut screening = Screening::new(service.options.block_secrets);
+    let document = document::build(service, subject, &mut screening)?;
+    screening.check("the note", note.as_deref().unwrap_or_default().as_bytes());
+    screening.check("the path", document.identity.as_bytes());
+    let _cleared = screening.settle(&format!("published on {}", profile.server), service.caller)?;
+    send(&service.approve(Upload { profile, document, note, force_new, _cleared })?)
+}
+
+fn send(upload: &Approved<Upload>) -> Result<Report> {
+    let Upload { profile, document, note, force_new, .. } = &**upload;
+    let body = Body {
+        html: &document.html,
+        path: &document.identity,
+        cli_version: CLIENT_VERSION,
+        note: note.as_deref(),
+        force_new: *force_new,
+    };
+    let data = api::post(profile, &api::PUBLISH, &body).map_err(|fault| upload.explain(fault))?;
+    let page =
+        Page::read(&data, profile).ok_or_else(|| upload.explain(Fault::incomplete("link")))?;
+    if data["risk"]["blocked"] == true {
+        return Err(Error::new(
+            "page-blocked",
+            format!(
+                "The service stored the page and then blocked it, so visitors cannot open {} .{}",
+                page.url,
+                page.remarks()
+            ),
+            "Tell the user. Publishing a corrected page from the same path updates that link.",
+        ));
+    }
+    let report = Report {
+        page: Some(page),
+        warnings: document.warnings.clone(),
+        ..Report::new(Status::Published, profile)
+    };
+    let unfinished = profile
+        .pending_code()
+        .map(|_| "Run check to learn whether visitors need a password.".to_owned());
+    Ok(report.noting(unfinished))
+}
+
+impl Upload<'_> {
+    fn explain(&self, fault: Fault) -> Error {
+        let server = &self.profile.server;
+        let Fault::NoAnswer { cause, maybe_applied: true } = fault else {
+            return fault.explain(self.profile);
+        };
+        Error::new(
+            "outcome-unknown",
+            format!(
+                "It is not known whether {server} published the page: {cause}. It was not sent again."
+            ),
+            match self.force_new {
+                true => {
+                    "Have the user look in their account first: a repeat could make a second link, and one without forceNew could replace the older page."
+                }
+                false => {
+                    "Tell the user. Publishing it again is safe: it keeps the link, and at worst adds a version."
+                }
+            },
+        )
+    }
+}
+
+impl Plan for Upload<'_> {
+    fn question(&self) -> String {
+        let Document { label, identity, html, inlined, .. } = &self.document;
+        let sent = size(html.len() as u64);
+        let files: Vec<_> = inlined
+            .iter()
+            .map(|(path, bytes)| format!("{} ({})", file_name(path), size(*bytes)))
+            .collect();
+        let mut lines = vec![
+            format!("Publish {label} on {} ?", self.profile.server),
+            match self.force_new {
+                true => format!("It gets a new link, filed under the path {}.", quoted(identity)),
+                false => format!(
+                    "It replaces any page published before from {}, at the same link.",
+                    quoted(identity)
+                ),
+            },
+            match files.len() {
+                0 => format!("Sends one page, {sent} in all."),
+                number => format!(
+                    "Sends one page, {sent} in all, with {} inlined: {}.",
+                    count(number, "file"),
+                    files.join("; ")
+                ),
+            },
+        ];
+        lines.extend(self.note.as_ref().map(|note| format!("Note: {}.", quoted(note))));
+        lines.push(
+            "Anyone with the link can read it, unless the account's access mode says otherwise."
+                .into(),
+        );
+        lines.join("\n")
+    }
+}
