@@ -3,14 +3,14 @@ import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as Host from '../host/index.ts';
-import type { Tools } from '../host/world.ts';
 import { bundleHost } from './bundle.ts';
 import { buildComponent } from './cargo.ts';
-import { COMPONENTS, DIST, HOST, PROBE_COMPONENTS } from './paths.ts';
+import { COMPONENTS, DIST, HOST, PROBE_COMPONENTS, ROOT } from './paths.ts';
 import { ifStale } from './stale.ts';
 import { transpile } from './transpile.ts';
 
 const CATALOG = join(COMPONENTS, 'catalog.json');
+const PATCH = join(ROOT, 'cordis.patch.yml');
 const ROWS = join(DIST, 'rows');
 
 /** Lets DSH register the tools as it starts, without waiting for the component. */
@@ -21,11 +21,10 @@ async function writeCatalog(): Promise<void> {
   await engine.close();
 }
 
-/** One DSH plugin for each row that the catalog names: the package's subpath exports. */
+/** The package's subpath exports: a plugin for each row of the patch, as DSH cannot boot without one. */
 async function writeRows(): Promise<void> {
-  const { tools } = JSON.parse(readFileSync(CATALOG, 'utf8')) as Tools.Catalog;
   mkdirSync(ROWS);
-  for (const id of new Set(tools.map(({ row }) => row))) {
+  for (const [, id] of readFileSync(PATCH, 'utf8').matchAll(/name: dsh-pages\/([\w-]+)/g)) {
     const source = `import { row } from '../host/dsh.js';\n\nexport const { name, inject, apply } = row('${id}');\n`;
     writeFileSync(join(ROWS, `${id}.js`), source);
   }
@@ -37,7 +36,7 @@ await transpile(pages, join(COMPONENTS, 'pages'));
 await transpile(diagram, join(COMPONENTS, 'diagram'));
 await ifStale(HOST, ['host/**/*.ts'], bundleHost);
 await ifStale(CATALOG, [pages], writeCatalog);
-await ifStale(ROWS, [CATALOG], writeRows);
+await ifStale(ROWS, [PATCH], writeRows);
 
 if (process.argv.includes('--probe')) {
   await transpile(buildComponent('dsh-pages-probe', 'release'), join(PROBE_COMPONENTS, 'pages'));

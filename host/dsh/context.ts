@@ -89,6 +89,7 @@ export interface Services {
   skills: { registerProvider(create: () => SkillProvider): Dispose };
   systemPrompt: {
     section(section: { name: string; order: number; text: string }): Dispose;
+    tools(provider: (context: AssemblyContext) => { schemas: [] }): Dispose;
     assemble(context: AssemblyContext): Promise<Assembly>;
   };
   tools: {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Tools } from '../world.ts';
-import type { Agent, Context, Dispose } from './context.ts';
+import type { Agent, AssemblyContext, Context, Dispose } from './context.ts';
 import { callerOf } from './door.ts';
 import { warn } from './warn.ts';
 
@@ -50,18 +50,28 @@ export function narrowForEachAgent(ctx: Context, row: RowOffer): void {
       await narrow(agent).catch((thrown: unknown) => warn('could not hide tools from an agent', thrown));
   }
 
+  // A provider of no tools, only to note the moment at which DSH collects them. By the time our
+  // listener runs, another may have kept it waiting past a change.
+  const assembledFrom = new WeakMap<AssemblyContext, unknown>();
+  const state = ({ agent }: AssemblyContext) => [row.registered(), hiddenFrom(agent).tools];
+  ctx.get('systemPrompt')?.tools((context) => {
+    assembledFrom.set(context, state(context));
+    return { schemas: [] };
+  });
+
   // The newest hosts settle an agent's tools before its prompt's listeners run, so start early.
   ctx.on('agent/created', ({ agent }) => prepare(agent));
   // DSH 0.1 waits for a plugin here, and nowhere earlier. A preset can also change after creation.
   ctx.on(
     'system-prompt/assemble',
     async (_assembly, context, next) => {
-      const state = () => [row.registered(), hiddenFrom(context.agent).tools];
-      const assembledFrom = state();
       await prepare(context.agent);
       const prompts = ctx.get('systemPrompt');
       // Other sections are derived from the tools, so a change calls for a new assembly.
-      if (prompts && !isDeepStrictEqual(state(), assembledFrom)) return prompts.assemble(context);
+      const stale =
+        assembledFrom.has(context) && !isDeepStrictEqual(assembledFrom.get(context), state(context));
+      assembledFrom.delete(context);
+      if (prompts && stale) return prompts.assemble(context);
 
       const assembly = await next();
       const { sections } = hiddenFrom(context.agent);
