@@ -10,8 +10,8 @@ import { OFFICIAL_CLIENTS, runClient, signedIn, signedOut } from '../support/htm
 import { scratchFolder, writeFiles } from '../support/paths.mjs';
 import { startGitHub } from '../support/simulator.mjs';
 
-// In the form that the Python client gives to any page, as it parses and writes it again.
-const PAGE = '<!DOCTYPE html>\n<html><head><meta charset="utf-8"/><title>计划</title></head><body><p>你好</p></body></html>';
+// The Python client parses a page and writes it again, which leaves this one as it is.
+const PAGE = '<html><head><meta charset="utf-8"/><title>计划</title></head><body><p>你好</p></body></html>';
 const configOf = (env) => readFileSync(join(env.HTMLRUN_CONFIG_DIR, 'config'), 'utf8');
 
 async function startService(t) {

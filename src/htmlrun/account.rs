@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{
     HtmlRun, activation,
     api::{self, Fault},
-    profile::{BINDING, Profile, TOKEN_VARIABLE},
+    profile::{BINDING, Profile, TOKEN_VARIABLE, is_held_already},
     report::{Account, Report, Status},
 };
 use crate::{
@@ -102,7 +102,10 @@ pub fn bind(service: &HtmlRun, code: &str) -> Result<Report> {
     let token =
         usable(&data["token"]).ok_or_else(|| Fault::incomplete("token").explain(profile))?;
     profile.save_token(token, None)?;
-    Ok(Report::ready(profile, &data).noting(overridden(profile)))
+    let unsaved =
+        || "The code is for a token that this computer has, so none was saved.".to_owned();
+    let report = Report::ready(profile, &data).noting(is_held_already(token).then(unsaved));
+    Ok(report.noting(overridden(profile)))
 }
 
 pub fn logout(service: &HtmlRun) -> Result<Report> {

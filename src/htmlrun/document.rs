@@ -116,6 +116,10 @@ fn inlined(
     }));
     let (html, more) = page::inline(&files)?;
     warnings.extend(more);
+    // That advice is about arguments which only artifact_publish has.
+    for warning in &mut warnings {
+        warning.truncate(warning.rfind(" To publish it, name it in").unwrap_or(warning.len()));
+    }
 
     let origins =
         files.values().filter_map(|file| Some((file.origin.clone()?, file.bytes.len() as u64)));

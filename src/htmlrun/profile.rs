@@ -105,8 +105,7 @@ impl Profile {
     }
 
     pub fn save_token(&self, token: &str, pending_code: Option<&str>) -> Result<()> {
-        // The host blanks a token that it holds already, and stars must not take its place.
-        if token.bytes().all(|byte| byte == b'*') {
+        if is_held_already(token) {
             return self.write(&[(PENDING_CODE, pending_code)]);
         }
         credentials::hold(BINDING, token);
@@ -136,4 +135,9 @@ impl Profile {
             )
         })
     }
+}
+
+/// The host blanks such a token out of a reply, and the stars must not be saved in its place.
+pub fn is_held_already(token: &str) -> bool {
+    token.bytes().all(|byte| byte == b'*')
 }

@@ -31,6 +31,9 @@ pub fn of_output<T: JsonSchema>() -> String {
     generate::<T>(|schema| {
         if schema.get("properties").is_some() {
             schema.insert("additionalProperties".into(), false.into());
+        } else if let Some(values) = schema.get_mut("additionalProperties") {
+            // DSH refuses a whole tool that gives a schema for a map's values.
+            *values = (*values != false).into();
         }
         if let Some(keywords) = schema.as_object_mut() {
             keywords.retain(|keyword, _| OUTPUT_KEYWORDS.contains(&keyword.as_str()));

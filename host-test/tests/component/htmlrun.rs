@@ -130,6 +130,18 @@ fn markdown_is_rendered_and_the_question_lists_what_is_inlined() {
 }
 
 #[test]
+fn a_link_to_another_local_page_is_a_warning_and_does_not_send_that_page() {
+    let user = User::signed_in();
+    user.machine.write("a.html", "<a href=b.html>b</a> <a href=c.md>c</a>");
+    user.machine.write("b.html", "Unpublished");
+    user.machine.write("c.md", "Unpublished");
+    let outcome = user.publish("a.html").unwrap();
+    assert!(outcome.text.contains("b.html") && outcome.text.contains("c.md"), "{}", outcome.text);
+    assert!(!user.html().contains("data:") && !user.html().contains("Unpublished"));
+    assert!(!user.questions()[0].contains("inlined") && !outcome.text.contains("`assets`"));
+}
+
+#[test]
 fn no_inline_sends_no_other_file() {
     let user = User::signed_in();
     user.machine.write("a.png", "an image");
