@@ -36,6 +36,17 @@ function checkLimits(send) {
     assert.deepEqual(JSON.parse(reply.text), [14_000_000, '14000000', null]);
   });
 
+  test('uploads that share a slow link wait for their share of it', async (t) => {
+    // One alone is given about 2 s, and the eight together take 3 s.
+    const { origin } = await serve(t, async (request, response) => {
+      await Promise.all([buffer(request), sleep(3000)]);
+      response.end('stored');
+    });
+    const uploads = Array.from({ length: 8 }, () => ({ method: 'POST', body: 'x'.repeat(70_000), stallMs: 100 }));
+    const replies = await send(t, origin, uploads);
+    assert.deepEqual(new Set(replies.map(({ text }) => text)), new Set(['stored']));
+  });
+
   test('an upload that is never answered has stalled', async (t) => {
     const { origin } = await serve(t, () => {});
     const [reply] = await send(t, origin, [{ method: 'POST', body: 'x'.repeat(70_000), stallMs: 100 }]);

@@ -19,6 +19,7 @@ const EARLY_CODES = /^UND_ERR_CONNECT_TIMEOUT$|CERT|^UNABLE_TO_VERIFY_LEAF_SIGNA
 export class Network {
   readonly #slots = new Slots(MOST_IN_FLIGHT);
   readonly #transport: Transport;
+  #uploads = 0;
 
   constructor(transport: Transport) {
     this.#transport = transport;
@@ -28,7 +29,9 @@ export class Network {
     return this.#slots.run(signal, async () => {
       const controller = new AbortController();
       const abort = () => controller.abort();
-      const watch = new StallWatch(exchange.stallMs, abort);
+      const watch = new StallWatch(exchange.stallMs, abort, () => Math.max(this.#uploads, 1));
+      const upload = Number(exchange.body.length > UPLOAD_CHUNK_BYTES);
+      this.#uploads += upload;
       signal.addEventListener('abort', abort);
       try {
         return await perform(this.#transport, exchange, watch, controller.signal);
@@ -38,6 +41,7 @@ export class Network {
         const causes: unknown[] = cause instanceof AggregateError ? cause.errors : [cause];
         return failed('network', !causes.every(cameEarly), causes.map(messageOf).join('; '));
       } finally {
+        this.#uploads -= upload;
         watch.stop();
         signal.removeEventListener('abort', abort);
       }
@@ -100,20 +104,23 @@ class StallWatch {
   stalled = false;
   readonly #stallMs: number;
   readonly #onStall: () => void;
+  /** How many uploads share the link. */
+  readonly #sharers: () => number;
   #drainedAt = 0;
   #timer: NodeJS.Timeout | undefined;
   #stopped = false;
 
-  constructor(stallMs: number, onStall: () => void) {
+  constructor(stallMs: number, onStall: () => void, sharers: () => number) {
     this.#stallMs = stallMs;
     this.#onStall = onStall;
+    this.#sharers = sharers;
     this.#restart(0);
   }
 
   queued(bytes: number): void {
     const now = performance.now();
-    const backlogMs = Math.max(this.#drainedAt - now, 0) + bytes / SLOW_LINK_BYTES_PER_MS;
-    const allowanceMs = Math.min(backlogMs, SOCKET_BUFFER_BYTES / SLOW_LINK_BYTES_PER_MS);
+    const backlogMs = Math.max(this.#drainedAt - now, 0) + (bytes * this.#sharers()) / SLOW_LINK_BYTES_PER_MS;
+    const allowanceMs = Math.min(backlogMs, (SOCKET_BUFFER_BYTES * this.#sharers()) / SLOW_LINK_BYTES_PER_MS);
     this.#drainedAt = now + allowanceMs;
     this.#restart(allowanceMs);
   }

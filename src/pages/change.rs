@@ -25,7 +25,7 @@ use crate::{
 };
 
 const MAX_ATTEMPTS: u32 = 60;
-const MAX_UNCERTAIN: u32 = 4;
+const MAX_UNCERTAIN: usize = 4;
 const MAX_STALE_READS: u32 = 10;
 const MAX_SUBJECT_TITLE: usize = 72;
 pub const RECENT: HistoryPage = HistoryPage { length: 30, after: None };
@@ -106,9 +106,7 @@ impl Change {
                 Standing::Overtaken(conflict) => return Err(conflict),
                 Standing::Stale if stale == MAX_STALE_READS => return Err(give_up(vanished(spot))),
                 Standing::Stale => stale += 1,
-                Standing::Ready
-                    if attempt == MAX_ATTEMPTS || uncertain.len() == MAX_UNCERTAIN as usize =>
-                {
+                Standing::Ready if attempt == MAX_ATTEMPTS || uncertain.len() == MAX_UNCERTAIN => {
                     break;
                 }
                 Standing::Ready => match self.write(&mut writer, snapshot, spot) {

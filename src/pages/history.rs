@@ -8,7 +8,6 @@ use serde::Serialize;
 use super::{
     Pages,
     artifact::{self, Artifact, Edition, PAGE_FILES, Prefetch},
-    compose,
     id::ArtifactId,
     journal::Journal,
     location::Target,
@@ -115,7 +114,7 @@ impl History {
     pub fn restore(mut self, pages: &Pages, rev: u64) -> Result<Published> {
         let journal = Journal::open(("restore", self.artifact.spot.id.as_str(), rev))?;
         let current = self.artifact.open(pages)?;
-        let after = match compose::landed_before(&journal, &self.artifact.spot.snapshot) {
+        let after = match journal.landed_before(&self.artifact.spot.snapshot.history)? {
             true => current.clone(),
             // The link stays the same, so a private page stays private.
             false => {

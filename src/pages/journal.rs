@@ -8,8 +8,16 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{change::Mark, id::ArtifactId};
-use crate::{error::Result, host::runtime, state};
+use super::{
+    change::Mark,
+    id::ArtifactId,
+    snapshot::{History, PastCommit},
+};
+use crate::{
+    error::{Error, Result},
+    host::runtime,
+    state,
+};
 
 const FILE: &str = "unfinished.json";
 const KEEP_MS: u64 = 24 * 60 * 60 * 1000;
@@ -23,7 +31,7 @@ struct File {
 pub struct Unfinished {
     pub id: ArtifactId,
     /// One for each time that the call was made.
-    pub marks: Vec<Mark>,
+    marks: Vec<Mark>,
     expires: u64,
 }
 
@@ -40,6 +48,28 @@ impl Journal {
         let call = format!("{:016x}", hasher.finish());
         let earlier = state::load::<File>(FILE)?.calls.remove(&call);
         Ok(Self { call, earlier: earlier.filter(|earlier| earlier.expires > runtime::now()) })
+    }
+
+    /// Whether this call landed when it was made before. If the artifact has moved on since, going
+    /// on would undo that, so the call stops and its next repeat counts as new.
+    pub fn landed_before(&self, history: &History) -> Result<bool> {
+        let Some(Unfinished { id, marks, .. }) = &self.earlier else { return Ok(false) };
+        let landed: Vec<_> = marks.iter().filter_map(|mark| mark.find(history)).collect();
+        let names_it = |commit: &&PastCommit| {
+            [':', ' '].iter().any(|end| commit.message.contains(&format!(" artifact {id}{end}")))
+        };
+        let newest = history.of_branch.iter().chain(&history.of_folder).find(names_it);
+        if landed.is_empty() || newest.is_none_or(|commit| landed.contains(&commit.oid.as_str())) {
+            return Ok(!landed.is_empty());
+        }
+        self.finish()?;
+        Err(Error::new(
+            "conflict",
+            format!(
+                "This call landed when it was made before, and {id} has been changed or deleted since. Nothing more was done."
+            ),
+            "Read the artifact. Making the call once more treats it as a new one.",
+        ))
     }
 
     pub fn begin(&self, id: &ArtifactId, mark: &Mark) -> Result<()> {

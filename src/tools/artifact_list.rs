@@ -5,12 +5,14 @@ use super::{Call, Effect, Needs, Present, Tool, within};
 use crate::{
     error::Result,
     pages::{
-        self, refresh,
+        self,
+        compose::MAX_TITLE,
+        refresh,
         registry::{Entry, Registry, Status},
     },
     row::Row,
     sources::PageKind,
-    text::{bullets, count, quoted},
+    text::{self, bullets, count, quoted},
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -116,7 +118,8 @@ impl Item {
             (_, Some(_)) => ", private link",
             _ => "",
         };
-        let title = quoted(&self.title).replace('[', "\\[").replace(']', "\\]");
+        let title = text::to_line(&self.title, MAX_TITLE).unwrap_or_default();
+        let title = title.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
         let description =
             self.description.as_ref().map(|text| format!(": {}", quoted(text))).unwrap_or_default();
         let Self { url, id, rev, updated_at, .. } = self;

@@ -35,7 +35,7 @@ impl Case {
         let create = json!({ "path": "a.md" });
         if matches!(operation, Edit | Retitle | Restore | Delete) {
             world.publish(json!({ "slug": "a", "content": "<!doctype html><p>one" }));
-            world.publish(json!({ "id": "a", "content": "<!doctype html><p>two" }));
+            world.publish(json!({ "id": "a", "content": "<html><head><title>Kept</title></head><p>two", "title": "A" }));
         }
         match operation {
             CreateOnNewBranch => world.repo().set_branch(BRANCH, None),
@@ -291,6 +291,26 @@ fn a_lost_reply_is_recognised_though_a_teammate_updates_the_same_page_next() {
     let published = case.call().unwrap();
     assert_eq!((&published["rev"], case.landed()), (&json!(3), 2));
     assert_eq!(published["commit"], case.world.repo().commits(BRANCH)[1].oid);
+}
+
+#[test]
+fn repeating_a_call_that_landed_unseen_does_not_undo_later_changes() {
+    for operation in [Operation::Create, Operation::Edit] {
+        let case = Case::new(operation);
+        let (repo, github) = (case.world.repo(), &case.world.github);
+        github.inject(Fault::new(Effect::LoseReply).when(moves_branch));
+        github.inject(Fault::new(Effect::Drop).body("history").always());
+        assert_eq!(case.call().unwrap_err().code, "outcome-unknown");
+        github.clear_faults();
+        let id = manifest_of(&repo)["artifacts"].as_object().unwrap().keys().next().cloned();
+        ok(
+            &case.world.user.elsewhere(),
+            "artifact_publish",
+            json!({ "id": id, "content": "Later" }),
+        );
+        let failure = case.world.refused("conflict", case.tool, case.arguments.clone());
+        assert_has(&failure.message, "landed");
+    }
 }
 
 #[test]

@@ -63,6 +63,18 @@ fn a_title_from_the_document_follows_it_and_a_given_one_stays() {
 }
 
 #[test]
+fn renaming_an_html_page_changes_its_title_only_if_the_two_were_the_same() {
+    let world = World::new();
+    let html = |title: &str| format!("<html><head><title>{title}</title></head></html>");
+    world.publish(json!({ "slug": "same", "content": html("Q&amp;A") }));
+    world.publish(json!({ "slug": "own", "content": html("Its own"), "title": "Q&A" }));
+    for (id, expected) in [("same", "a &lt; b"), ("own", "Its own")] {
+        world.publish(json!({ "id": id, "title": "a < b" }));
+        assert_eq!(world.ok("artifact_read", json!({ "id": id }))["content"], html(expected));
+    }
+}
+
+#[test]
 fn edits_change_the_source_from_any_machine() {
     let world = with_page_and_assets();
     let edits = json!([{ "old": "First", "new": "Second" }]);

@@ -1,19 +1,24 @@
 //! Finds an existing artifact by its id or link, and opens it.
 
+mod reference;
+mod spot;
+
+use reference::{Reference, same_page};
+pub(super) use spot::url_at;
+pub use spot::{Spot, no_such_file};
+
 use super::{
     Pages,
     id::ArtifactId,
-    location::{Location, Target},
+    location::Target,
     manifest::Record,
     options::Strategy,
     private::{self, Key},
     registry::{Entry, Registry, Status},
-    site::Site,
     snapshot::{Listing, Snapshot, Wants},
 };
 use crate::{
     error::{Error, Result},
-    github::{Blob, Endpoint},
     host,
     sources::PageKind,
     text,
@@ -33,86 +38,6 @@ pub struct Edition {
     pub kind: PageKind,
     pub files: Listing,
     pub key: Option<Key>,
-}
-
-/// Where an artifact is or will be, and the state of that branch.
-pub struct Spot {
-    pub id: ArtifactId,
-    pub(super) snapshot: Snapshot,
-    /// Without any key.
-    pub url: String,
-}
-
-impl Spot {
-    pub(super) fn new(pages: &Pages, id: ArtifactId, snapshot: Snapshot) -> Result<Self> {
-        let known = pages.registry.entry(&id);
-        let url = url_at(pages, &snapshot.site, &snapshot.location, &id, known.as_ref())?;
-        Ok(Self { id, snapshot, url })
-    }
-
-    pub fn repository(&self) -> String {
-        self.snapshot.location.repo.to_string()
-    }
-
-    pub fn link(&self, edition: &Edition) -> String {
-        private::link(&self.url, edition.key.as_ref())
-    }
-
-    /// The link with whatever key the registry has for it, found without opening the artifact.
-    pub fn known_link(&self, pages: &Pages) -> String {
-        let known = pages.registry.entry(&self.id);
-        format!("{}{}", self.url, known.as_ref().map_or("", Entry::key_fragment))
-    }
-
-    pub fn bytes(&mut self, pages: &Pages, blob: &Blob) -> Result<&[u8]> {
-        self.snapshot.blobs.read(&pages.api, &self.snapshot.location.repo, blob)
-    }
-
-    /// The file that holds the author's source.
-    pub fn source_name(&mut self, pages: &Pages, edition: &Edition) -> Result<&'static str> {
-        let index = match edition.kind {
-            PageKind::Html => self.text(pages, edition, INDEX)?,
-            PageKind::Markdown => String::new(),
-        };
-        Ok(page::source_name(edition.kind.into(), &index))
-    }
-
-    pub fn source(&mut self, pages: &Pages, edition: &Edition) -> Result<String> {
-        let name = self.source_name(pages, edition)?;
-        self.as_written(pages, edition, name)
-    }
-
-    /// A file's text without the tags that publishing added.
-    pub fn as_written(&mut self, pages: &Pages, edition: &Edition, name: &str) -> Result<String> {
-        let text = self.text(pages, edition, name)?;
-        let rendered = edition.kind == PageKind::Markdown && name == INDEX;
-        let marked = page::Kind::of_path(name) == Some(page::Kind::Html) && !rendered;
-        Ok(if marked { page::strip_marked_tags(&text) } else { text })
-    }
-
-    fn text(&mut self, pages: &Pages, edition: &Edition, name: &str) -> Result<String> {
-        let blob =
-            edition.files.get(name).ok_or_else(|| no_such_file(&self.id, name, &edition.files))?;
-        Ok(page::decode(name, self.bytes(pages, blob)?)?)
-    }
-
-    pub(super) fn entry(&self, record: &Record, edition: &Edition) -> Entry {
-        Entry {
-            title: edition.title.clone(),
-            description: edition.description.clone(),
-            kind: edition.kind,
-            ..Entry::new(record, &self.snapshot.location, self.link(edition))
-        }
-    }
-}
-
-pub fn no_such_file(id: &ArtifactId, name: &str, files: &Listing) -> Error {
-    let names: Vec<_> = files.keys().map(|name| text::file_name(name)).collect();
-    Error::new(
-        "file-not-found",
-        format!("Artifact {id} has no file {}.", text::quoted(name)),
-        format!("Its files are: {}.", text::shorten(&names.join(", "), 600)),
-    )
 }
 
 /// Which text to fetch along with the artifact, to spare a round trip.
@@ -291,60 +216,4 @@ pub(super) fn deleted(id: &ArtifactId) -> Error {
         format!("Artifact {id} was deleted, and its id is never used again."),
         "Publish the page as a new artifact.",
     )
-}
-
-/// The address that was recorded is better than a guess, unless the repository has been renamed.
-pub(super) fn url_at(
-    pages: &Pages,
-    site: &Site,
-    location: &Location,
-    id: &ArtifactId,
-    known: Option<&Entry>,
-) -> Result<String> {
-    let stated = site.stated_url(&pages.options, location).is_some();
-    match known.filter(|entry| !stated && entry.location.repo == location.repo) {
-        Some(entry) => Ok(entry.page_url().to_owned()),
-        None => Ok(site.url(&pages.options, location)? + &location.site_path(id)),
-    }
-}
-
-fn same_page(one: &str, other: &str) -> bool {
-    let without_scheme = |url: &str| url.split_once("://").map(|(_, rest)| rest.to_lowercase());
-    without_scheme(one) == without_scheme(other)
-}
-
-/// An id, or a link with the ids that it could stand for.
-struct Reference {
-    ids: Vec<ArtifactId>,
-    url: Option<String>,
-    key: Option<Key>,
-}
-
-impl Reference {
-    fn parse(pages: &Pages, text: &str) -> Result<Self> {
-        let (address, fragment) = text.trim().split_once('#').unwrap_or((text.trim(), ""));
-        let key = Key::parse(fragment);
-        let Some(url) = Endpoint::plain_url(address.split('?').next().unwrap_or_default()) else {
-            return Ok(Self { ids: vec![ArtifactId::parse(address)?], url: None, key });
-        };
-        let bare = url.as_str().trim_end_matches(INDEX).trim_end_matches('/');
-        let url = format!("{bare}/");
-        let last = bare.rsplit('/').next().unwrap_or_default();
-        let ids = match pages
-            .registry
-            .entries()
-            .into_iter()
-            .find(|entry| same_page(entry.page_url(), &url))
-        {
-            Some(entry) => vec![entry.id],
-            None => {
-                let unprefixed =
-                    last.strip_prefix(&pages.options.repo_prefix).filter(|id| *id != last);
-                let mut ids = vec![ArtifactId::parse(last)?];
-                ids.extend(unprefixed.and_then(|id| ArtifactId::parse(id).ok()));
-                ids
-            }
-        };
-        Ok(Self { ids, url: Some(url), key })
-    }
 }

@@ -1,0 +1,210 @@
+//! The next edition of an artifact.
+
+use page::{Draft, Kind, Source};
+
+use super::{Wish, add_bundle, description_of, title_of};
+use crate::{
+    error::{Error, Result},
+    pages::{
+        Pages,
+        artifact::{self, Artifact, Edition, PAGE_FILES, Prefetch, Spot},
+        change,
+        journal::Journal,
+        location,
+        plan::{Before, Proposal},
+        private::Key,
+        registry::FromDocument,
+        snapshot::{Listing, Wants},
+    },
+    sources::Published,
+    text,
+};
+
+#[derive(Default)]
+pub struct Update {
+    pub source: Option<Source>,
+    /// The source's kind was inferred from inline text.
+    pub kind_guessed: bool,
+    pub edits: Vec<(String, String)>,
+    pub remove: Vec<String>,
+    pub base_rev: Option<u64>,
+    pub rotate_key: bool,
+}
+
+pub fn update(
+    pages: &Pages,
+    journal: &Journal,
+    mut wish: Wish,
+    reference: &str,
+    mut update: Update,
+) -> Result<Proposal> {
+    let prefetch = match update.source {
+        // Inline HTML may rely on how the published page loads its scripts.
+        None | Some(Source::Inline { kind: Kind::Html, .. }) => Prefetch::Source,
+        Some(_) => Prefetch::Nothing,
+    };
+    let history = journal.earlier.is_some().then_some(change::RECENT);
+    let wants = Wants { site_files: true, history, ..Wants::default() };
+    let mut artifact = Artifact::find_with(pages, reference, prefetch, wants)?;
+    let current = artifact.open(pages)?;
+    if journal.landed_before(&artifact.spot.snapshot.history)? {
+        // These steps would fail or double if taken again.
+        update = Update {
+            source: update.source,
+            kind_guessed: update.kind_guessed,
+            ..Update::default()
+        };
+    }
+    check_update(&artifact, &current, &wish, &update)?;
+
+    let Artifact { mut spot, record, .. } = artifact;
+    let known = pages.registry.entry(&spot.id).filter(|entry| entry.title == current.title);
+    let followed = known.map(|entry| entry.from_document).unwrap_or_default();
+    let from_document = FromDocument {
+        title: followed.title && wish.title.is_none(),
+        description: followed.description && wish.description.is_none(),
+    };
+    let mut after = current.clone();
+    after.title = wish.title.take().unwrap_or(after.title);
+    after.description = wish.description.take().or(after.description);
+    if update.rotate_key || (wish.private == Some(true) && current.key.is_none()) {
+        after.key = Some(Key::generate());
+    }
+    after.files.retain(|name, _| !update.remove.contains(name));
+
+    let removed = std::mem::take(&mut update.remove);
+    let draft = redraft(pages, &mut spot, (&current, &mut after), wish, update)?;
+    if let Some(draft) = &draft {
+        after.kind = draft.kind.into();
+        after.title = title_of(draft).filter(|_| from_document.title).unwrap_or(after.title);
+        if from_document.description {
+            after.description = description_of(draft);
+        }
+    }
+    let before = Some(Before { record, edition: current });
+    let mut proposal = Proposal { from_document, ..Proposal::new(spot, before, after) };
+    if let Some(draft) = draft {
+        add_bundle(pages, &mut proposal, draft)?;
+    }
+    for name in removed.iter().filter(|name| proposal.after.files.remove(*name).is_some()) {
+        proposal.warnings.push(format!(
+            "{} is removed, but the page still refers to it.",
+            text::file_name(name)
+        ));
+    }
+    Ok(proposal)
+}
+
+/// Drafts the page again if the update calls for it, and leaves in `after` only the files that stay.
+fn redraft(
+    pages: &Pages,
+    spot: &mut Spot,
+    (current, after): (&Edition, &mut Edition),
+    mut wish: Wish,
+    update: Update,
+) -> Result<Option<Draft>> {
+    let kind = Kind::from(current.kind);
+    let head_changed = (&after.title, &after.description) != (&current.title, &current.description);
+    let may_grow = update.source.is_some() || !update.edits.is_empty();
+    let source = match update.source {
+        // A fragment sent for an HTML page is HTML, though it is no whole document.
+        Some(Source::Inline { text, .. })
+            if update.kind_guessed && kind == Kind::Html && text.trim_start().starts_with('<') =>
+        {
+            Source::Inline { kind, text }
+        }
+        Some(source) => source,
+        None if may_grow => {
+            let edits: Vec<_> =
+                update.edits.iter().map(|(old, new)| (old.as_str(), new.as_str())).collect();
+            let text = page::apply_edits(&spot.source(pages, current)?, &edits)?;
+            wish.loader.spend("the edited page", text.len() as u64)?;
+            Source::Stored { kind, text }
+        }
+        None if wish.assets.is_empty() && !head_changed => return Ok(None),
+        None => {
+            let text = spot.source(pages, current)?;
+            let retitled = (kind == Kind::Html).then(|| retitle(&text, current, after)).flatten();
+            if kind == Kind::Html && retitled.is_none() && wish.assets.is_empty() {
+                return Ok(None);
+            }
+            Source::Stored { kind, text: retitled.unwrap_or(text) }
+        }
+    };
+    let is_folder = matches!(source, Source::Folder { .. });
+    let source_file = format!("source.{}", if kind == Kind::Html { "html" } else { "md" });
+    after.files.retain(|name, _| match is_folder {
+        true => location::is_hidden(name),
+        false => name != artifact::INDEX && *name != source_file,
+    });
+    let kept = after.files.iter().map(|(name, blob)| (name.clone(), blob.id.as_str().to_owned()));
+    let request = page::Request { source, assets: wish.assets, kept: kept.collect() };
+    wish.loader.draft(request, &mut Kept { pages, spot, files: &current.files, may_grow }).map(Some)
+}
+
+/// An HTML page ships as written, but a `<title>` that was the artifact's title stays so.
+fn retitle(html: &str, current: &Edition, after: &Edition) -> Option<String> {
+    let [old, new] = [current, after]
+        .map(|edition| format!("<title>{}</title>", html_escape::encode_text(&edition.title)));
+    (old != new && html.contains(&old)).then(|| html.replacen(&old, &new, 1))
+}
+
+struct Kept<'a> {
+    pages: &'a Pages<'a>,
+    spot: &'a mut Spot,
+    files: &'a Listing,
+    may_grow: bool,
+}
+
+impl Published for Kept<'_> {
+    fn read(&mut self, name: &str) -> Result<Option<Vec<u8>>> {
+        self.files.get(name).map(|blob| Ok(self.spot.bytes(self.pages, blob)?.to_vec())).transpose()
+    }
+
+    fn may_grow(&self) -> bool {
+        self.may_grow
+    }
+}
+
+fn check_update(
+    artifact: &Artifact,
+    current: &Edition,
+    wish: &Wish,
+    update: &Update,
+) -> Result<()> {
+    let (id, rev) = (&artifact.spot.id, artifact.rev());
+    if let Some(base_rev) = update.base_rev.filter(|base_rev| *base_rev != rev) {
+        return Err(Error::new(
+            "conflict",
+            format!("Artifact {id} is at rev {rev}, not {base_rev}. Nothing was changed."),
+            "Read it again, and make the change on the current revision.",
+        ));
+    }
+    if wish.private == Some(false) && current.key.is_some() {
+        return Err(Error::argument(
+            format!("Artifact {id} is private, and an update never makes a page public."),
+            "Leave private out. For a public copy, publish a new artifact.",
+        ));
+    }
+    if update.rotate_key && current.key.is_none() {
+        return Err(Error::argument(
+            format!("Artifact {id} is public, so it has no key to rotate."),
+            "Pass private: true to make it private.",
+        ));
+    }
+    for name in &update.remove {
+        if PAGE_FILES[..2].contains(&name.as_str()) || wish.assets.contains_key(name) {
+            return Err(Error::argument(
+                format!(
+                    "{} cannot be removed: it is the page itself, or is in assets too.",
+                    text::quoted(name)
+                ),
+                "Take it out of removeAssets.",
+            ));
+        }
+        if !current.files.contains_key(name) {
+            return Err(artifact::no_such_file(id, name, &current.files));
+        }
+    }
+    Ok(())
+}
