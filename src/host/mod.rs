@@ -1,5 +1,6 @@
 //! The capabilities that a host lends. Nothing outside this module touches the generated bindings.
 
+mod no_environment;
 pub mod store;
 pub mod workspace;
 
@@ -55,12 +56,4 @@ pub fn random<const N: usize>() -> [u8; N] {
 pub fn back_off(attempt: u32, first_ms: u32, longest_ms: u32) {
     let ceiling = first_ms.saturating_mul(1 << attempt.min(16)).min(longest_ms);
     runtime::sleep(ceiling / 4 + u32::from_le_bytes(random()) % (ceiling - ceiling / 4));
-}
-
-/// Rust's panic handler reads the environment. Answering here keeps that import out of the component.
-#[cfg(target_family = "wasm")]
-#[allow(unsafe_code, reason = "replaces a libc symbol")]
-#[unsafe(no_mangle)]
-extern "C" fn getenv(_name: *const std::ffi::c_char) -> *mut std::ffi::c_char {
-    std::ptr::null_mut()
 }

@@ -1,6 +1,8 @@
 //! Draws Mermaid diagrams as SVG that is safe to put inline in a page.
 #![cfg(target_arch = "wasm32")]
 
+#[path = "../../../src/host/no_environment.rs"]
+mod no_environment;
 mod sanitise;
 
 use merman::svg::{SvgPipeline, SvgRenderOptions};

@@ -4,6 +4,8 @@
 //! Its one tool, `probe`, takes `{"steps": STEPS}` and returns `{"results": [...]}`.
 
 mod grant;
+#[path = "../../../src/host/no_environment.rs"]
+mod no_environment;
 mod steps;
 
 #[allow(unsafe_code, reason = "the generated bindings implement the canonical ABI")]
@@ -86,13 +88,4 @@ fn parse<T: DeserializeOwned>(json: &str) -> Result<T, Error> {
         message: error.to_string(),
         hint: "See host-test/capability-cases.json for examples.".into(),
     })
-}
-
-/// A panic looks up `RUST_BACKTRACE`. Answering here keeps libc's `getenv` out of the link, and
-/// with it the import of `wasi:cli/environment`.
-#[cfg(target_family = "wasm")]
-#[allow(unsafe_code, reason = "replaces a libc symbol")]
-#[unsafe(no_mangle)]
-extern "C" fn getenv(_name: *const std::ffi::c_char) -> *mut std::ffi::c_char {
-    std::ptr::null_mut()
 }
