@@ -6,3 +6,4 @@ mod htmlrun_account;
 mod pages;
 mod sandbox;
 mod surface;
+mod shelf;
