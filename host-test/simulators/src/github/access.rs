@@ -43,6 +43,7 @@ pub enum Need {
     BuildPages,
     ManagePages,
     Administer,
+    WritePulls,
 }
 
 impl Need {
@@ -55,12 +56,13 @@ impl Need {
             Self::BuildPages => "pages=write",
             Self::ManagePages => "pages=write,administration=write",
             Self::Administer => "administration=write",
+            Self::WritePulls => "pull_requests=write",
         }
     }
 
     fn role(self) -> Role {
         match self {
-            Self::ReadContents | Self::ReadPages => Role::Read,
+            Self::ReadContents | Self::ReadPages | Self::WritePulls => Role::Read,
             Self::WriteContents | Self::BuildPages => Role::Write,
             Self::ManagePages => Role::Maintain,
             Self::Administer => Role::Admin,
@@ -75,6 +77,7 @@ impl Need {
             Self::BuildPages => grant.pages == Access::Write,
             Self::ManagePages => grant.pages.min(grant.administration) == Access::Write,
             Self::Administer => grant.administration == Access::Write,
+            Self::WritePulls => grant.pull_requests == Access::Write,
         }
     }
 }

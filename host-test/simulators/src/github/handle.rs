@@ -8,6 +8,7 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::git::Oid;
+use super::pulls::Pull;
 use super::repository::{Pusher, Repository};
 use super::settings::{RepoSettings, Site};
 use super::state::{RepoId, State};
@@ -150,6 +151,15 @@ impl Repo {
     /// The next `count` requests that read the branch that moved last see its previous head.
     pub fn stale_reads(&self, count: u32) {
         self.with(|repo| repo.stale_reads = count);
+    }
+
+    pub fn pulls(&self) -> Vec<Pull> {
+        self.with(|repo| repo.pulls.clone())
+    }
+
+    /// For what other people do to a pull request, such as reviews and checks.
+    pub fn change_pull(&self, number: usize, change: impl FnOnce(&mut Pull)) {
+        self.with(|repo| change(&mut repo.pulls[number - 1]));
     }
 
     pub fn site(&self) -> Option<Site> {

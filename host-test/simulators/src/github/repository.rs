@@ -6,6 +6,7 @@ use std::io;
 use super::access::Caller;
 use super::git::{self, Commit, Edit, EditError, Oid, Signature, Store};
 use super::pages::Build;
+use super::pulls::Pull;
 use super::settings::{Protection, RepoSettings, Site};
 use super::state::{RepoId, State};
 
@@ -25,6 +26,8 @@ pub struct Repository {
     pub git: Store,
     pub site: Option<Site>,
     pub builds: Vec<Build>,
+    /// In the order of their numbers.
+    pub pulls: Vec<Pull>,
     pub created_at: i64,
     pub pushed_at: i64,
     /// REST requests that will still fail because the repository is new.
@@ -60,6 +63,7 @@ impl Repository {
             git,
             site: None,
             builds: Vec::new(),
+            pulls: Vec::new(),
             created_at: git::now(),
             pushed_at: git::now(),
             lag: 0,
@@ -183,6 +187,7 @@ impl State {
     }
 
     pub fn ref_moved(&mut self, id: RepoId, name: &str, old: Option<Oid>, pusher: Pusher) {
+        self.follow_branches();
         let settings = &self.settings;
         let enables = settings.auto_enable_pages && name == "refs/heads/gh-pages" && old.is_none();
         let enables = enables && self.plan_allows_pages(self.repo(id));

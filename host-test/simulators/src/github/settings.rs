@@ -130,6 +130,8 @@ pub struct Grant {
     pub contents: Access,
     pub pages: Access,
     pub administration: Access,
+    pub pull_requests: Access,
+    pub checks: Access,
     /// Limits it to these repositories, as `owner/name`.
     pub repositories: Option<Vec<String>>,
 }

@@ -3,6 +3,7 @@
 mod commit;
 mod node;
 mod objects;
+mod pulls;
 mod repositories;
 
 use std::cell::RefCell;

@@ -7,9 +7,10 @@ use apollo_compiler::response::{JsonMap, JsonValue};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
-use super::{commit, objects, repositories};
+use super::{commit, objects, pulls, repositories};
 use crate::github::access::Caller;
 use crate::github::git::{Entry, Object, Oid};
+use crate::github::pulls::Check;
 use crate::github::state::{RepoId, State};
 
 pub struct Context<'a> {
@@ -41,6 +42,11 @@ pub enum Node {
         path: String,
         entry: Entry,
     },
+    Pull {
+        repo: RepoId,
+        number: usize,
+    },
+    Checks(Vec<Check>),
     /// A type whose fields are worked out in advance.
     Record(&'static str, Vec<(&'static str, Out)>),
 }
@@ -198,6 +204,8 @@ impl Node {
             Self::Object { object: Object::Tree(_), .. } => "Tree",
             Self::Object { object: Object::Commit(_), .. } => "Commit",
             Self::Entry { .. } => "TreeEntry",
+            Self::Pull { .. } => "PullRequest",
+            Self::Checks(_) => "StatusCheckRollup",
         }
     }
 
@@ -206,12 +214,19 @@ impl Node {
             Self::Query => repositories::query(context, field),
             Self::Mutation => match field.name {
                 "createCommitOnBranch" => commit::create(context, field),
+                "convertPullRequestToDraft" => pulls::set_draft(context, field, true),
+                "markPullRequestReadyForReview" => pulls::set_draft(context, field, false),
                 _ => field.not_simulated(),
             },
             Self::Owner { login, .. } => repositories::owner(context, login, field),
             Self::Repository(id) => repositories::repository(context, *id, field),
             Self::Ref { repo, name, target } => {
                 objects::reference(context.state.repo(*repo), name, *target, field)
+            }
+            Self::Pull { repo, number } => pulls::pull(context, *repo, *number, field),
+            Self::Checks(checks) => pulls::checks(checks, field),
+            Self::Object { repo, oid, .. } if field.name == "statusCheckRollup" => {
+                pulls::rollup(context, *repo, *oid)
             }
             Self::Object { repo, oid, object } => {
                 objects::object(context.state, *repo, *oid, object, field)

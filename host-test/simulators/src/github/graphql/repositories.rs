@@ -2,6 +2,7 @@
 
 use super::node::{Context, Error, Field, NULL, Node, Out, Resolved, leaf, record};
 use super::objects::{object_node, parse_oid};
+use super::pulls;
 use crate::github::access::Need;
 use crate::github::git::iso_time;
 use crate::github::repository::Repository;
@@ -134,6 +135,8 @@ pub fn repository(context: &Context, id: RepoId, field: &Field) -> Resolved {
                 record("RepositoryTopic", [("topic", record("Topic", [("name", leaf(name))]))])
             })?
         }
+        "pullRequest" => pulls::one(repo, field)?,
+        "pullRequests" => pulls::list(repo, field)?,
         "defaultBranchRef" => reference(&format!("refs/heads/{}", repo.git.default_branch())),
         "ref" => reference(field.text("qualifiedName").unwrap_or_default()),
         "object" => {

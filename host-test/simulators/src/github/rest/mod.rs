@@ -3,6 +3,7 @@
 mod contents;
 mod objects;
 mod pages;
+mod pulls;
 mod refs;
 mod repositories;
 mod shapes;
@@ -191,6 +192,10 @@ fn route_in_repository(call: &mut Call, id: RepoId, parts: &[&str]) -> Reply {
         ("POST", ["git", "refs"]) => refs::create(call, id),
         ("PATCH", ["git", "refs", name @ ..]) => refs::update(call, id, &full(name)),
         ("DELETE", ["git", "refs", name @ ..]) => refs::delete(call, id, &full(name)),
+        ("POST", ["pulls"]) => pulls::create(call, id),
+        ("PATCH", ["pulls", number]) => pulls::update(call, id, number),
+        ("PUT", ["pulls", number, "merge"]) => pulls::merge(call, id, number),
+        ("POST", ["issues", number, "comments"]) => pulls::comment(call, id, number),
         ("GET", ["pages"]) => pages::get(call, id),
         ("POST", ["pages"]) => pages::create(call, id),
         ("PUT", ["pages"]) => pages::update(call, id),
