@@ -8,6 +8,9 @@
 - id: htmlrun
   name: dsh-htmlrun
   disabled: true
+- id: git-workbench
+  name: dsh-git-workbench
+  disabled: true
 
 # Rows keep the ids of the replaced plugins, so a profile's patches still apply. They are grouped
 # because DSH does not boot with two equal ids in one list.
@@ -22,3 +25,5 @@
           name: dsh-pages/artifact
         - id: htmlrun
           name: dsh-pages/htmlrun
+        - id: git-workbench
+          name: dsh-pages/git-workbench

@@ -4,6 +4,7 @@ mod config;
 mod consent;
 mod diff;
 mod error;
+mod git;
 mod github;
 mod host;
 mod htmlrun;

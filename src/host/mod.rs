@@ -12,10 +12,11 @@ mod bindings {
     export!(Component);
 }
 
-pub use bindings::dsh::pages::{approval, credentials, diagrams, http_fetch as http, runtime};
+pub use bindings::dsh::pages::{approval, credentials, diagrams, git, http_fetch as http, runtime};
 pub use bindings::exports::dsh::pages::tools::{
     Area, Binding, Caller, Capabilities, Catalog, Door, Folder, Grant, Outcome, Probe,
-    Profile as ProfileLayout, PromptSection, Secret, Setting, Skill, Tool as ToolDescription,
+    Profile as ProfileLayout, Programs, PromptSection, Secret, Setting, Skill,
+    Tool as ToolDescription,
 };
 
 use crate::{error::Error, tools};

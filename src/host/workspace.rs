@@ -1,7 +1,7 @@
-//! The caller's workspace, read-only.
+//! The caller's workspace.
 
 pub use super::bindings::dsh::pages::fs_within_workspace::{
-    Denial, Error as Failure, Kind, children, read, stat,
+    Denial, Error as Failure, Kind, children, read, replace, stat,
 };
 use crate::{error::Error, text::quoted};
 

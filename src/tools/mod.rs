@@ -9,6 +9,15 @@ mod artifact_read;
 mod artifact_repository;
 mod artifact_revisions;
 mod artifact_status;
+mod git_branch;
+mod git_commit;
+mod git_diff;
+mod git_log;
+mod git_panel;
+mod git_stage;
+mod git_status;
+mod git_sync;
+mod github_pr;
 mod htmlrun;
 mod qr;
 mod schema;
@@ -21,13 +30,14 @@ use tool::{Call, Effect, Needs, Present, Registered, Tool};
 use crate::{
     config::Config,
     error::{Error, Result},
+    git,
     host::{Caller, Catalog, Grant, Outcome},
     pages,
     row::{Access, Offer, Row},
     shelf, text,
 };
 
-const ROWS: &[&Row] = &[&pages::ROW, &shelf::ROW, &crate::htmlrun::ROW];
+const ROWS: &[&Row] = &[&pages::ROW, &shelf::ROW, &crate::htmlrun::ROW, &git::ROW];
 
 const TOOLS: &[&dyn Registered] = &[
     &artifact_publish::ArtifactPublish,
@@ -42,6 +52,17 @@ const TOOLS: &[&dyn Registered] = &[
     &setup::Setup,
     &artifact::Artifact,
     &artifact_revisions::ArtifactRevisions,
+    &git_status::GitStatus,
+    &git_diff::GitDiff,
+    &git_log::GitLog,
+    &git_stage::GitStage,
+    &git_commit::GitCommit,
+    &git_branch::GitBranch,
+    &git_sync::GitSync,
+    &github_pr::GithubPr,
+    &git_panel::GitFileRead,
+    &git_panel::GitFileSave,
+    &git_panel::GitPanelLimits,
 ];
 
 pub fn describe(config: &str, caller: Option<&Caller>) -> Catalog {

@@ -8,6 +8,7 @@ use super::schema;
 use crate::{
     config::Config,
     error::{Error, Result},
+    git::Repository,
     host::{Caller, Capabilities, Door, Grant, Outcome, Probe, Secret, ToolDescription},
     pages::Pages,
     row::{Access, Row},
@@ -22,6 +23,10 @@ pub struct Call {
 impl Call {
     pub fn pages(&self) -> Result<Pages<'_>> {
         Pages::open(&self.config, &self.caller)
+    }
+
+    pub fn repository(&self) -> Result<Repository<'_>> {
+        Repository::open(&self.config, &self.caller)
     }
 }
 
@@ -43,11 +48,18 @@ pub struct Needs {
     pub github_cli: bool,
     /// The shelf, for a tool of another row that promotes drafts.
     pub shelf: bool,
+    /// The subcommands of git, besides those that open a repository.
+    pub git: &'static [&'static str],
 }
 
 impl Needs {
-    pub const NOTHING: Self =
-        Self { capabilities: Capabilities::empty(), probe: false, github_cli: false, shelf: false };
+    pub const NOTHING: Self = Self {
+        capabilities: Capabilities::empty(),
+        probe: false,
+        github_cli: false,
+        shelf: false,
+        git: &[],
+    };
     pub const GITHUB: Self = Self::NOTHING
         .and(Capabilities::HTTP)
         .and(Capabilities::CREDENTIALS)
@@ -55,6 +67,18 @@ impl Needs {
 
     pub const fn and(self, more: Capabilities) -> Self {
         Self { capabilities: self.capabilities.union(more), ..self }
+    }
+
+    pub const fn git(subcommands: &'static [&'static str]) -> Self {
+        Self {
+            git: subcommands,
+            ..Self::NOTHING.and(Capabilities::GIT).and(Capabilities::WORKSPACE)
+        }
+    }
+
+    /// To look for every token that the user has, and to ask about what else is found.
+    pub const fn screening(self) -> Self {
+        Self { github_cli: true, ..self.and(Capabilities::CREDENTIALS).and(Capabilities::APPROVAL) }
     }
 
     pub const fn and_shelf(self) -> Self {
@@ -158,6 +182,10 @@ impl<T: Tool> Registered for T {
 
 fn narrow(mut grant: Grant, needs: Needs) -> Grant {
     grant.capabilities = needs.capabilities;
+    if let Some(programs) = grant.programs.as_mut().filter(|_| !needs.git.is_empty()) {
+        programs.subcommands =
+            Repository::OPENS_WITH.iter().chain(needs.git).map(|&name| name.into()).collect();
+    }
     if !needs.probe {
         grant.probe = Probe::Nowhere;
     }

@@ -1,6 +1,7 @@
 //! Tests that run real components under wasmtime.
 
 mod capabilities;
+mod git;
 mod htmlrun;
 mod htmlrun_account;
 mod pages;

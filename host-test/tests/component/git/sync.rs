@@ -1,0 +1,153 @@
+//! Fetch, pull and push, against the simulator's git remote.
+
+use super::*;
+use simulators::github::Protection;
+
+fn pull(mode: &str) -> Value {
+    json!({ "action": "pull", "mode": mode })
+}
+
+#[test]
+fn a_push_sends_the_commits_in_its_prompt_and_sets_the_upstream() {
+    let (project, _github, repo) = Project::on_github();
+    // As a refspec, this name would force a push to main.
+    project.ok("git_branch", on_branch("create", "+main"));
+    let approved = project.commit("b.txt", "b");
+    project.git(&["tag", "-a", "-m", "Tag", "v1"]);
+    project.git(&["config", "push.followTags", "true"]);
+    project.git(&["config", "remote.origin.mirror", "true"]);
+    project.take_record();
+    project
+        .while_asked(|project| drop(project.commit("late.txt", "late")))
+        .ok("git_sync", action("push"));
+
+    assert_has(
+        &project.questions()[0],
+        &["+main", "origin", &repo.clone_url(), "1 commit: ", "Write b.txt"],
+    );
+    assert_eq!(repo.head("+main"), Some(approved));
+    assert_eq!(repo.files("main"), ["a.txt"]);
+    assert_eq!(project.git(&["ls-remote", "--tags"]), "");
+    assert_has(&project.ok("git_status", json!({})).text, &["1 ahead of and 0 behind"]);
+}
+
+#[test]
+fn a_push_goes_nowhere_but_the_address_in_its_prompt() {
+    let (project, github, _) = Project::on_github();
+    let other = github.create_repo("octocat/other");
+    let url = other.clone_url();
+    let redirecting = project
+        .while_asked(move |project| drop(project.git(&["config", "remote.origin.pushurl", &url])));
+    redirecting.fails("git_sync", action("push"), "changed-meanwhile");
+    project.fails(
+        "git_sync",
+        json!({ "action": "push", "remote": other.clone_url() }),
+        "no-remote",
+    );
+    assert_eq!(other.head("main"), None);
+
+    project.git(&[
+        "config",
+        "remote.origin.pushurl",
+        &other.clone_url().replace("//", &format!("//x:{}@", github.token())),
+    ]);
+    project.take_record();
+    project.ok("git_sync", action("push"));
+    // The tracking branch is of another repository, so the first prompt counted too few.
+    assert_has(&project.questions()[1], &["lacks more commits", &other.clone_url(), "Start"]);
+}
+
+#[test]
+fn a_secret_anywhere_in_the_outgoing_history_stops_a_push() {
+    let (mut project, _github, repo) = Project::on_github();
+    project.0.approver = Approver::InAdvance;
+    let start = project.head();
+    let leaking = project.commit("b.txt", format!("\n{}\n", fake_token()));
+    project.commit("b.txt", "gone\n");
+    let place = format!("b.txt in commit {}, line 2", &leaking[..10]);
+    assert_has(&project.fails("git_sync", action("push"), "secret-found").message, &[&place]);
+
+    project.git(&["replace", &leaking, &start]);
+    project.git(&["update-ref", "refs/remotes/origin/forged", "HEAD"]);
+    project.fails("git_sync", action("push"), "secret-found");
+    assert_eq!(repo.head("main"), Some(start));
+}
+
+#[test]
+fn a_rejected_push_is_explained_and_a_rebase_clears_it() {
+    let (mut project, _github, repo) = Project::on_github();
+    project.commit("b.txt", "b");
+    repo.commit("main", "Theirs", &[("c.txt", "c")]);
+    assert_has(&project.fails("git_sync", action("push"), "push-rejected").hint, &["Pull"]);
+    assert_eq!(project.questions().len(), 1);
+    project.fails("git_sync", action("pull"), "diverged");
+    project.set("defaultPullMode", "rebase");
+    project.ok("git_sync", action("pull"));
+    project.ok("git_sync", action("push"));
+    assert_eq!(repo.files("main"), ["a.txt", "b.txt", "c.txt"]);
+    assert_eq!(project.ok("git_sync", action("push")).value["changed"], false);
+
+    repo.configure(|settings| settings.protection.insert("main".into(), Protection::Classic));
+    project.commit("d.txt", "d");
+    assert_has(
+        &project.fails("git_sync", action("push"), "push-rejected").message,
+        &["Protected branch"],
+    );
+    project.git(&["config", "--global", "--unset", "credential.helper"]);
+    project.fails("git_sync", action("push"), "git-login");
+}
+
+#[test]
+fn a_conflict_is_shown_resolved_and_committed() {
+    let (project, _github, repo) = Project::on_github();
+    let ours = project.commit("a.txt", "ours\n");
+    let theirs = repo.commit("main", "Theirs", &[("a.txt", "theirs\n")]);
+    project.fails("git_sync", pull("rebase"), "conflict");
+    assert_eq!((project.head(), &project.status()["inProgress"]), (ours, &Value::Null));
+
+    project.fails("git_sync", pull("merge"), "conflict");
+    assert_has(
+        &project.ok("git_status", json!({})).text,
+        &["A merge is in progress", "both modified: a.txt"],
+    );
+    assert_has(&project.ok("git_diff", json!({})).text, &["1 file changed", "<<<<<<<"]);
+    project.fails("git_commit", json!({ "message": "Merge" }), "conflict");
+    project.fails("git_sync", pull("merge"), "in-progress");
+    project.write("a.txt", "both\n");
+    project.ok("git_stage", on_paths("stage", &["a.txt"]));
+    project.ok("git_commit", json!({ "message": "Merge" }));
+    assert_eq!(project.git(&["rev-parse", "HEAD^2"]), theirs);
+}
+
+#[test]
+fn no_pull_overwrites_an_ignored_file() {
+    let (project, _github, repo) = Project::on_github();
+    project.write(".git/info/exclude", "*.env");
+    project.write("local.env", "mine");
+    repo.commit("main", "Theirs", &[("local.env", "theirs")]);
+    project.fails("git_sync", pull("ff-only"), "local-changes");
+    project.commit("b.txt", "b");
+    for mode in ["rebase", "merge"] {
+        project.fails("git_sync", pull(mode), "local-changes");
+        assert_eq!(project.read("local.env"), "mine", "{mode}");
+    }
+}
+
+#[test]
+fn a_fetch_moves_only_tracking_branches() {
+    let (mut project, _github, repo) = Project::on_github();
+    project.git(&["branch", "side"]);
+    project.git(&["remote", "rename", "origin", "home"]);
+    project.git(&["switch", "-c", "no-upstream"]);
+    project.git(&["config", "--add", "remote.home.fetch", "+refs/heads/side:refs/heads/side"]);
+    repo.commit("side", "Theirs", &[("c.txt", "c")]);
+    repo.commit("theirs", "Theirs", &[("c.txt", "c")]);
+    assert_has(&project.fails("git_sync", action("fetch"), "no-remote").hint, &["home"]);
+    project.set("defaultRemote", "home");
+    assert_eq!(project.ok("git_sync", action("fetch")).text, "Fetched home: updated side, theirs.");
+    assert_eq!(project.git(&["rev-parse", "side"]), project.head());
+    project.fails("git_sync", action("pull"), "no-upstream");
+
+    project.ok("git_branch", on_branch("switch", "theirs"));
+    assert_eq!(project.status()["upstream"], "home/theirs");
+}

@@ -1,0 +1,235 @@
+//! One run of git, and its failures in plain words.
+
+use crate::{
+    error::{Error, Result},
+    host::git,
+    text,
+};
+
+const MAX_QUOTED: usize = 2000;
+
+/// What git says, the code for it, and the next step.
+const KNOWN_FAILURES: &[(&str, &str, &str)] = &[
+    (
+        "not a git repository",
+        "not-a-repository",
+        "Open a folder that has one, or ask the user to run git init.",
+    ),
+    ("must be run in a work tree", "not-a-repository", "Open the repository's working folder."),
+    (
+        "dubious ownership",
+        "not-a-repository",
+        "The user can add the folder to git's safe.directory.",
+    ),
+    (
+        "tell me who you are",
+        "no-identity",
+        "The user must set user.name and user.email with git config.",
+    ),
+    (
+        ".lock': File exists",
+        "repository-busy",
+        "Another git is at work there. Try again when it has finished.",
+    ),
+    ("would be overwritten", "local-changes", "Commit or move those files first."),
+    ("cannot rebase:", "local-changes", "Commit the changes first."),
+    (
+        "not fully merged",
+        "not-merged",
+        "Merge or push it first. Only the user can force its deletion.",
+    ),
+    (
+        "find remote ref",
+        "no-upstream",
+        "The remote has no such branch. Push it first, or pass another remote.",
+    ),
+    ("Not possible to fast-forward", "diverged", "Pull with mode rebase or merge."),
+    (
+        "terminal prompts disabled",
+        "git-login",
+        "The user must give git a login, as gh auth setup-git does.",
+    ),
+    (
+        "Authentication failed",
+        "git-login",
+        "The user must give git a login, as gh auth setup-git does.",
+    ),
+    ("Permission denied (publickey", "git-login", "The user must add their key to the ssh agent."),
+    (
+        "' not allowed",
+        "needs-approval",
+        "That transport is used only in an approved change; a read uses none.",
+    ),
+    (
+        " filter ",
+        "filter-failed",
+        "A filter that only the repository names runs only in an approved change.",
+    ),
+];
+
+#[derive(Clone)]
+pub struct Command(git::Command);
+
+pub struct Output {
+    subcommand: String,
+    /// None if git was stopped at the limit on its output.
+    pub status: Option<i32>,
+    pub stdout: Vec<u8>,
+    stderr: Vec<u8>,
+}
+
+impl Command {
+    /// With no transport, so that not even a partial clone reaches for its remote.
+    pub fn new(subcommand: &str, config: &[(String, String)], max_output_bytes: u32) -> Self {
+        Self(git::Command {
+            subcommand: subcommand.into(),
+            arguments: Vec::new(),
+            config: config.to_vec(),
+            transports: Some(Vec::new()),
+            input: Vec::new(),
+            max_output_bytes,
+        })
+    }
+
+    pub fn args(mut self, arguments: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.0.arguments.extend(arguments.into_iter().map(Into::into));
+        self
+    }
+
+    pub fn config(mut self, key: &str, value: &str) -> Self {
+        self.0.config.push((key.into(), value.into()));
+        self
+    }
+
+    /// None leaves them to git's own rules.
+    pub fn transports(mut self, names: Option<&[&str]>) -> Self {
+        self.0.transports = names.map(|names| names.iter().map(|&name| name.into()).collect());
+        self
+    }
+
+    pub fn input(mut self, bytes: impl Into<Vec<u8>>) -> Self {
+        self.0.input = bytes.into();
+        self
+    }
+
+    pub fn max_output(mut self, bytes: u32) -> Self {
+        self.0.max_output_bytes = bytes;
+        self
+    }
+
+    /// However git ends.
+    pub fn output(self) -> Result<Output> {
+        let [output] = together([self])?;
+        Ok(output)
+    }
+
+    /// All that git prints, if it succeeds.
+    pub fn run(self) -> Result<Vec<u8>> {
+        self.output()?.success()
+    }
+
+    pub fn text(self) -> Result<String> {
+        self.output()?.text()
+    }
+}
+
+pub fn together<const N: usize>(commands: [Command; N]) -> Result<[Output; N]> {
+    let batch = commands.map(|command| command.0);
+    let outputs = git::run(&batch).into_iter().zip(batch).map(|(result, command)| {
+        let git::Output { status, stdout, stderr } =
+            result.map_err(|error| not_run(&command, error))?;
+        Ok(Output { subcommand: command.subcommand, status, stdout, stderr })
+    });
+    let outputs: Vec<_> = outputs.collect::<Result<_>>()?;
+    Ok(outputs.try_into().ok().expect("the host answers each command"))
+}
+
+impl Output {
+    pub fn succeeded(&self) -> bool {
+        self.status == Some(0)
+    }
+
+    pub fn success(self) -> Result<Vec<u8>> {
+        if self.succeeded() { Ok(self.stdout) } else { Err(self.failure()) }
+    }
+
+    /// Without the final line break.
+    pub fn text(self) -> Result<String> {
+        Ok(lossy(&self.success()?).trim_end_matches('\n').to_owned())
+    }
+
+    /// For a question that git answers with status 1 when there is no such thing.
+    pub fn optional(self) -> Result<Option<String>> {
+        if self.status == Some(1) { Ok(None) } else { self.text().map(Some) }
+    }
+
+    pub fn failure(&self) -> Error {
+        if self.status.is_none() {
+            return Error::new(
+                "too-large",
+                format!(
+                    "git {} printed more than {}.",
+                    self.subcommand,
+                    text::size(self.stdout.len() as u64)
+                ),
+                "Name fewer paths, ignore generated files, or have the user raise maxOutputBytes.",
+            );
+        }
+        let said = lossy(if self.stderr.is_empty() { &self.stdout } else { &self.stderr });
+        let known = KNOWN_FAILURES.iter().find(|(phrase, ..)| said.contains(phrase));
+        let (code, hint) = known
+            .map_or(("git-failed", "Deal with what git says, then try again."), |known| {
+                (known.1, known.2)
+            });
+        // Git's own hints advise commands that these tools do not offer.
+        let lines: Vec<_> = said.lines().filter(|line| !line.starts_with("hint:")).collect();
+        let said = text::shorten(&without_logins(&lines.join(" ")), MAX_QUOTED);
+        Error::new(code, format!("git {} failed: {}.", self.subcommand, text::quoted(&said)), hint)
+    }
+}
+
+fn not_run(command: &git::Command, error: git::Error) -> Error {
+    let subcommand = &command.subcommand;
+    match error {
+        git::Error::NoWorkspace => Error::new(
+            "no-workspace",
+            "This session has no workspace.",
+            "Open a folder that has a git repository.",
+        ),
+        git::Error::TimedOut => Error::new(
+            "timeout",
+            format!("git {subcommand} did not finish in time, and was stopped."),
+            "Check with git_status what it had done. The user can raise commandTimeoutMs.",
+        ),
+        git::Error::Denied => Error::new(
+            "git-denied",
+            format!("The host does not let this tool run git {subcommand}."),
+            "Report this as a fault of dsh-pages.",
+        ),
+        git::Error::Failed(cause) => Error::new(
+            "no-git",
+            format!("git could not be started: {cause}."),
+            "Install git, or set gitBinary to its path.",
+        ),
+    }
+}
+
+pub fn lossy(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+/// The complete fields of output that was asked for with `-z`.
+pub fn fields(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split_inclusive(|&byte| byte == 0).filter_map(|field| field.strip_suffix(&[0]))
+}
+
+/// Drops the user and password of every URL, and collapses white space.
+pub fn without_logins(text: &str) -> String {
+    let words = text.split_whitespace().map(|word| match word.split_once("://") {
+        Some((scheme, rest)) => {
+            format!("{scheme}://{}", rest.rsplit_once('@').map_or(rest, |(_, place)| place))
+        }
+        None => word.to_owned(),
+    });
+    words.collect::<Vec<_>>().join(" ")
+}

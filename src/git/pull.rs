@@ -1,0 +1,215 @@
+//! Fetches and pulls.
+
+use super::{
+    Done, PullMode, Repository,
+    change::{Change, Risk, listed, still},
+    command::{fields, lossy},
+    remote::Remote,
+    repository::short,
+};
+use crate::{
+    error::{Error, Result},
+    text::{self, file_name},
+};
+
+impl Repository<'_> {
+    pub fn fetch(&self, remote: Option<&str>) -> Result<Done> {
+        let remote = self.fetch_remote(remote, self.head()?.branch.as_deref())?;
+        let change = self.approve(&format!("Fetch from {}?", remote.describe()), Risk::Ordinary)?;
+        let before = self.tracking_refs(&remote)?;
+        change
+            .fetch(&remote)?
+            .args(["--prune", "--", &remote.name])
+            .args(self.tracking_refspecs(&remote))
+            .run()?;
+        let mut moved = self.tracking_refs(&remote)?;
+        moved.retain(|tracked| !before.contains(tracked));
+        let news = match moved.is_empty() {
+            true => "no new commits".to_owned(),
+            false => format!("updated {}", listed(moved.iter().map(|(name, _)| file_name(name)))),
+        };
+        Ok(change.done(format!("Fetched {}: {news}.", file_name(&remote.name))))
+    }
+
+    /// Those of the remote's refspecs that write only its own tracking branches.
+    fn tracking_refspecs(&self, remote: &Remote) -> Vec<String> {
+        let folder = remote.tracking_folder();
+        let key = format!("remote.{}.fetch", remote.name);
+        let tracks =
+            |refspec: &&str| refspec.split_once(':').is_some_and(|(_, to)| to.starts_with(&folder));
+        let mut refspecs: Vec<_> =
+            self.settings.all(&key).filter(tracks).map(String::from).collect();
+        if refspecs.is_empty() {
+            refspecs.push(format!("+refs/heads/*:{folder}*"));
+        }
+        refspecs.extend(
+            self.settings.all(&key).filter(|refspec| refspec.starts_with('^')).map(String::from),
+        );
+        refspecs
+    }
+
+    /// Each of the remote's branches as last fetched, with its commit.
+    pub(super) fn tracking_refs(&self, remote: &Remote) -> Result<Vec<(String, String)>> {
+        let folder = remote.tracking_folder();
+        let listing =
+            self.git("for-each-ref").args(["--format=%(refname) %(objectname)", &folder]).text()?;
+        let refs = listing.lines().filter_map(|line| line.strip_prefix(&folder)?.split_once(' '));
+        Ok(refs
+            .filter(|(name, _)| *name != "HEAD")
+            .map(|(name, commit)| (name.into(), commit.into()))
+            .collect())
+    }
+
+    pub fn pull(&self, remote: Option<&str>, mode: Option<PullMode>) -> Result<Done> {
+        self.require_no_operation()?;
+        let head = self.head()?;
+        let branch = head.on_branch()?;
+        let remote = self.fetch_remote(remote, Some(branch))?;
+        let source = self.source_of(branch, &remote)?;
+        let mode = mode.unwrap_or(self.options.default_pull_mode);
+        let how = match mode {
+            PullMode::FfOnly => "fast-forward only",
+            PullMode::Rebase => "rebasing local commits onto it",
+            PullMode::Merge => "merging if they have diverged",
+        };
+        let shown = file_name(source.strip_prefix("refs/heads/").unwrap_or(&source));
+        let plan =
+            format!("Pull {shown} from {} into {}, {how}?", remote.describe(), head.describe());
+        let change = self.approve(&plan, self.checkout_risk(Risk::Destructive))?;
+        change.repository.require_no_operation()?;
+        still(change.repository.head()? == head, "The current branch")?;
+
+        let theirs = change.fetch_ref(&remote, &source)?;
+        let message = format!("Merge {shown} of {} into {branch}", remote.name);
+        change.integrate(
+            &theirs,
+            if head.commit.is_some() { mode } else { PullMode::FfOnly },
+            &message,
+        )?;
+        let commit = change.repository.resolve("HEAD")?;
+        let changed = commit != head.commit;
+        let state = if changed { "is now" } else { "was up to date" };
+        let summary = format!(
+            "Pulled: {} {state} at {}.",
+            file_name(branch),
+            short(commit.as_deref().unwrap_or_default())
+        );
+        Ok(Done { changed, branch: Some(branch.into()), commit, ..change.done(summary) })
+    }
+
+    /// The branch's upstream on that remote, or else the branch of the same name.
+    fn source_of(&self, branch: &str, remote: &Remote) -> Result<String> {
+        let upstream = self
+            .branch_setting(branch, "merge")
+            .filter(|_| self.branch_setting(branch, "remote") == Some(&remote.name));
+        let source = upstream.map_or_else(|| format!("refs/heads/{branch}"), Into::into);
+        if source.starts_with("refs/")
+            && self.git("check-ref-format").args([&source]).output()?.succeeded()
+        {
+            return Ok(source);
+        }
+        Err(Error::new(
+            "no-upstream",
+            format!(
+                "The upstream of {} is not a ref: {}.",
+                file_name(branch),
+                text::quoted(&source)
+            ),
+            "The user can set one with git branch --set-upstream-to.",
+        ))
+    }
+
+    pub(super) fn require_no_operation(&self) -> Result<()> {
+        match self.operation()? {
+            None => Ok(()),
+            Some(name) => Err(Error::new(
+                "in-progress",
+                format!("A {name} is in progress."),
+                "Finish it first, or ask the user to abort it.",
+            )),
+        }
+    }
+}
+
+impl Change<'_> {
+    /// Brings a commit into the current branch.
+    pub(super) fn integrate(&self, theirs: &str, mode: PullMode, message: &str) -> Result<()> {
+        let common = ["--quiet", "--no-stat", "--no-autostash"];
+        let merge = || self.git("merge").args(common).args(["--no-overwrite-ignore"]);
+        let command = match mode {
+            PullMode::FfOnly => merge().args(["--ff-only"]),
+            PullMode::Merge => merge().args(["--ff", "--no-edit", "--message", message]),
+            PullMode::Rebase => {
+                self.git("rebase").args(common).args(["--merge", "--no-autosquash"])
+            }
+        };
+        if mode != PullMode::FfOnly {
+            self.require_no_ignored_file_in(theirs)?;
+        }
+        let output = command.args([theirs]).output()?;
+        if output.succeeded() {
+            return Ok(());
+        }
+        let unmerged = self
+            .repository
+            .git("diff")
+            .args(["--cached", "--name-only", "-z", "--diff-filter=U"])
+            .run()?;
+        let files: Vec<_> = fields(&unmerged).map(|path| file_name(&lossy(path))).collect();
+        // No tool can continue a rebase, so none is left half done.
+        if mode == PullMode::Rebase && self.repository.operation()? == Some("rebase") {
+            self.git("rebase").args(["--abort"]).run()?;
+        }
+        let (state, hint) = match mode {
+            _ if files.is_empty() => return Err(output.failure()),
+            PullMode::Rebase => {
+                ("The rebase was undone", "Pull with mode merge, and resolve them.")
+            }
+            _ => ("The merge is in progress", "Edit those files, stage them, and commit."),
+        };
+        Err(Error::new(
+            "conflict",
+            format!("There are conflicts in {}. {state}.", listed(files.into_iter())),
+            hint,
+        ))
+    }
+
+    /// Beyond a fast-forward, git overwrites ignored files without a word, whatever its options.
+    fn require_no_ignored_file_in(&self, theirs: &str) -> Result<()> {
+        let repository = &self.repository;
+        let range = format!("HEAD...{theirs}");
+        let added = repository
+            .git("diff")
+            .args([
+                "--name-only",
+                "-z",
+                "--no-renames",
+                "--no-relative",
+                "--diff-filter=A",
+                &range,
+                "--",
+            ])
+            .run()?;
+        let others = repository.git("ls-files").args([
+            "-z",
+            "--others",
+            "--ignored",
+            "--exclude-standard",
+            "--full-name",
+            "--",
+            ":/",
+        ]);
+        if added.is_empty() {
+            return Ok(());
+        }
+        let added: std::collections::BTreeSet<_> = fields(&added).collect();
+        match fields(&others.max_output(u32::MAX).run()?).find(|path| added.contains(path)) {
+            None => Ok(()),
+            Some(path) => Err(Error::new(
+                "local-changes",
+                format!("The pull would overwrite the ignored file {}.", file_name(&lossy(path))),
+                "Move it away first.",
+            )),
+        }
+    }
+}

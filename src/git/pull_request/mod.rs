@@ -1,0 +1,160 @@
+//! Pull requests of the GitHub repository that a remote names.
+
+mod checkout;
+mod create;
+mod merge;
+mod read;
+mod write;
+
+pub use create::Proposal;
+pub use merge::Method;
+pub use read::{Details, PullRequest, State};
+pub use write::Edit;
+
+use super::{
+    Done, Repository,
+    change::Risk,
+    offer::{GH_LOGIN, TOKEN_VARIABLES},
+    remote::Remote,
+};
+use crate::{
+    error::{Error, Result},
+    github::{Api, Endpoint, Repo},
+    host::{
+        credentials::{self, Source},
+        git,
+    },
+    screening::Screening,
+    text,
+};
+
+/// What `gh repo fork` calls the repository that was forked.
+const UPSTREAM: &str = "upstream";
+const MAX_TITLE: usize = 256;
+const MAX_BODY: usize = 65_536;
+const MAX_BODY_SHOWN: usize = 2000;
+
+pub struct PullRequests<'a> {
+    local: Repository<'a>,
+    api: Api,
+    /// Where the pull requests are, which is not where a fork pushes.
+    remote: Remote,
+    pub repo: Repo,
+}
+
+pub struct Changed {
+    pub done: Done,
+    pub pull_request: PullRequest,
+}
+
+impl<'a> PullRequests<'a> {
+    pub fn open(local: Repository<'a>, remote: Option<&str>) -> Result<Self> {
+        let named = remote.or(local.has_remote(UPSTREAM).then_some(UPSTREAM));
+        let remote = match named {
+            None if local.has_remote(&local.options.default_remote) => {
+                local.remote(&local.options.default_remote)?
+            }
+            _ => local.fetch_remote(named, local.head()?.branch.as_deref())?,
+        };
+        let repo = repo_at(&local, &remote, &remote.url)?;
+        let api = sign_in(&local.options.endpoint)?;
+        Ok(Self { local, api, remote, repo })
+    }
+
+    fn path(&self, rest: &str) -> String {
+        format!("/repos/{}/{rest}", self.repo)
+    }
+
+    /// The remote that a branch is pushed to, and its repository.
+    fn home_of(&self, branch: &str) -> Result<(Remote, Repo)> {
+        let remote = self.local.push_remote(None, branch).unwrap_or_else(|_| self.remote.clone());
+        let repo = repo_at(&self.local, &remote, remote.push_urls.first().unwrap_or(&remote.url))?;
+        Ok((remote, repo))
+    }
+
+    /// For a change that runs no git.
+    fn approve(&self, question: String, risk: Risk) -> Result<()> {
+        self.local.ask(question, risk)?;
+        git::lock(&self.local.place.common_dir);
+        Ok(())
+    }
+
+    /// Checks and screens the words that are about to be posted.
+    fn screen(&self, title: Option<&str>, body: Option<&str>) -> Result<()> {
+        let length = body.map_or(0, |body| body.chars().count());
+        if length > MAX_BODY {
+            return Err(Error::argument(
+                format!("body has {length} characters."),
+                format!("GitHub takes at most {MAX_BODY}."),
+            ));
+        }
+        let mut screening = Screening::new(self.local.options.block_secrets);
+        for (place, words) in [("the title", title), ("the body", body)] {
+            screening.check(place, words.unwrap_or_default().as_bytes());
+        }
+        screening.settle(&format!("posted in {}", self.repo), self.local.caller).map(drop)
+    }
+
+    fn name(&self, pull: &PullRequest) -> String {
+        format!("{}#{} {}", self.repo, pull.number, text::quoted(&pull.title))
+    }
+}
+
+/// The URL as git uses it, or else as it is written: `insteadOf` may lead to a mirror or an ssh alias.
+fn repo_at(local: &Repository, remote: &Remote, url: &str) -> Result<Repo> {
+    let endpoint = &local.options.endpoint;
+    let written = local.settings.get(&format!("remote.{}.url", remote.name));
+    // Without a colon it is a local path, however much it looks like owner/name.
+    let mut urls = [url].into_iter().chain(written).filter(|url| url.contains(':'));
+    urls.find_map(|url| Repo::parse(&url.replace("@ssh.github.com", "@github.com"), endpoint)).ok_or_else(|| {
+        Error::new(
+            "not-github",
+            format!("The remote {} is not a repository on {}, so nothing was sent.", remote.describe(), endpoint.web_host()),
+            "Pass another remote. For GitHub Enterprise, the user sets apiBaseUrl of git-workbench to https://HOST/api/v3.",
+        )
+    })
+}
+
+/// On an Enterprise host its own login comes first, since `GH_TOKEN` is usually github.com's.
+fn sign_in(endpoint: &Endpoint) -> Result<Api> {
+    let mut bindings = TOKEN_VARIABLES.to_vec();
+    bindings.insert(if endpoint.is_enterprise() { 0 } else { bindings.len() }, GH_LOGIN);
+    // An agent can write the project's `.env`, and must not choose the account.
+    let usable =
+        |name: &&str| credentials::find(name).is_some_and(|source| source != Source::ProjectEnv);
+    let binding = bindings.into_iter().find(usable).ok_or_else(|| {
+        let host = endpoint.web_host();
+        Error::new(
+            "no-token",
+            format!("There is no GitHub token for {host}."),
+            format!("The user runs gh auth login --hostname {host}, or exports GH_TOKEN. A token must never be pasted into a chat."),
+        )
+    })?;
+    Ok(Api::new(endpoint.clone(), binding, binding))
+}
+
+/// The hints of [`crate::github`] are about publishing.
+pub fn with_own_hint(error: Error) -> Error {
+    let hint = match error.code {
+        "permission-denied" => {
+            "The token needs Pull requests: read and write on this repository, and Contents too for a merge."
+        }
+        "protected-branch" | "github-refused" => {
+            "Deal with what GitHub says. The action view shows checks and reviews."
+        }
+        _ => return error,
+    };
+    Error { hint: hint.into(), ..error }
+}
+
+fn checked_title(title: &str) -> Result<String> {
+    text::line("title", title, MAX_TITLE)
+}
+
+fn shown_body(body: &str) -> String {
+    text::quoted(&text::shorten(&text::collapse_whitespace(body), MAX_BODY_SHOWN))
+}
+
+fn changed(summary: String, pull_request: PullRequest) -> Changed {
+    Changed { done: Done { summary, changed: true, ..Done::default() }, pull_request }
+}

@@ -1,0 +1,344 @@
+//! Lists and views pull requests, each in one GraphQL request.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::PullRequests;
+use crate::{
+    error::{Error, Result},
+    github::graphql::{self, Answer, Query},
+    text::file_name,
+};
+
+const SUMMARY: &str = "id number title url state isDraft updatedAt author{login} baseRefName headRefName headRefOid headRepository{nameWithOwner}";
+const DETAILS: &str = "body mergeable mergeStateStatus reviewDecision additions deletions changedFiles mergeCommit{oid} \
+latestReviews(first:50){nodes{author{login} state body}} \
+comments(last:20){totalCount nodes{url author{login} viewerDidAuthor body}} \
+commits(last:1){totalCount nodes{commit{statusCheckRollup{state contexts(first:100){nodes{\
+...on CheckRun{name status conclusion detailsUrl} ...on StatusContext{context state targetUrl}}}}}}}";
+const NEWEST_FIRST: &str = "orderBy:{field:CREATED_AT,direction:DESC}";
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    #[default]
+    Open,
+    Closed,
+    Merged,
+    All,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PullRequest {
+    #[serde(skip)]
+    pub id: String,
+    pub number: u64,
+    pub title: String,
+    pub url: String,
+    /// open, closed or merged.
+    pub state: String,
+    pub draft: bool,
+    pub author: String,
+    pub base: String,
+    pub head: String,
+    /// The head's commit.
+    pub sha: String,
+    /// Absent if the fork was deleted.
+    pub head_repository: Option<String>,
+    pub updated_at: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Details {
+    pub body: String,
+    /// mergeable, conflicting, or unknown while GitHub works it out.
+    pub mergeable: String,
+    /// Such as clean, blocked or behind.
+    pub merge_state: String,
+    pub merge_commit: Option<String>,
+    pub review_decision: Option<String>,
+    /// success, failure, error, pending, expected, none, or unavailable to this token.
+    pub checks_state: String,
+    pub checks: Vec<Check>,
+    pub reviews: Vec<Review>,
+    /// The latest of `commentCount`.
+    pub comments: Vec<Comment>,
+    pub comment_count: u64,
+    pub commits: u64,
+    pub changed_files: u64,
+    pub additions: u64,
+    pub deletions: u64,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Check {
+    pub name: String,
+    pub state: String,
+    pub url: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Review {
+    pub author: String,
+    pub state: String,
+    pub body: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Comment {
+    pub url: String,
+    pub author: String,
+    pub mine: bool,
+    pub body: String,
+}
+
+impl PullRequests<'_> {
+    /// Newest first, with the cursor of the next page.
+    pub fn list(
+        &self,
+        state: State,
+        limit: usize,
+        cursor: Option<&str>,
+    ) -> Result<(Vec<PullRequest>, Option<String>)> {
+        let states = match state {
+            State::Open => "OPEN",
+            State::Closed => "CLOSED,MERGED",
+            State::Merged => "MERGED",
+            State::All => "OPEN,CLOSED,MERGED",
+        };
+        let mut query = Query::default();
+        let after = query.variable("String", cursor);
+        let page = format!(
+            "pullRequests(states:[{states}],first:{limit},after:{after},{NEWEST_FIRST}){{pageInfo{{hasNextPage endCursor}} nodes{{{SUMMARY}}}}}"
+        );
+        let (repository, _) = self.query(query, &page)?;
+        let page = Node(&repository["pullRequests"]);
+        let next =
+            page.optional("/pageInfo/endCursor").filter(|_| page.flag("/pageInfo/hasNextPage"));
+        Ok((page.nodes("").map(Node::pull_request).collect(), next))
+    }
+
+    /// Without a number, the current branch's: an open one if there is one, else the latest.
+    pub fn view(&self, number: Option<u32>) -> Result<(PullRequest, Details)> {
+        if let Some(number) = number {
+            return self.view_number(number.into());
+        }
+        let head = self.local.head()?;
+        let branch = head.on_branch()?;
+        let upstream = self.local.branch_setting(branch, "merge").unwrap_or_default();
+        if let Some(number) = upstream
+            .strip_prefix("refs/pull/")
+            .and_then(|rest| rest.strip_suffix("/head")?.parse().ok())
+        {
+            return self.view_number(number);
+        }
+        let (_, home) = self.home_of(branch)?;
+        let mut query = Query::default();
+        let name = query.string(branch);
+        let selection = format!(
+            "pullRequests(headRefName:{name},first:30,{NEWEST_FIRST}){{nodes{{{SUMMARY} {DETAILS}}}}}"
+        );
+        let (repository, checks_hidden) = self.query(query, &selection)?;
+        let all = Node(&repository)
+            .nodes("/pullRequests")
+            .map(|node| (node.pull_request(), node.details(checks_hidden)));
+        all.filter(|(pull, _)| pull.comes_from(&home))
+            .min_by_key(|(pull, _)| !pull.is_open())
+            .ok_or_else(|| {
+                Error::new(
+                    "no-pull-request",
+                    format!(
+                        "The branch {} has no pull request in {}.",
+                        file_name(branch),
+                        self.repo
+                    ),
+                    "Pass number, or create one.",
+                )
+            })
+    }
+
+    pub(super) fn view_number(&self, number: u64) -> Result<(PullRequest, Details)> {
+        let selection =
+            format!("pullRequest(number:{}){{{SUMMARY} {DETAILS}}}", number.min(i32::MAX as u64));
+        let (repository, checks_hidden) = self.query(Query::default(), &selection)?;
+        let node = Node(&repository["pullRequest"]);
+        if node.0.is_null() {
+            return Err(Error::new(
+                "no-pull-request",
+                format!("{} has no pull request #{number}.", self.repo),
+                "The action list shows those that it has.",
+            ));
+        }
+        Ok((node.pull_request(), node.details(checks_hidden)))
+    }
+
+    /// The repository's default branch, and the open pull requests from branches of this name.
+    pub(super) fn open_from(&self, branch: &str) -> Result<(Option<String>, Vec<PullRequest>)> {
+        let mut query = Query::default();
+        let name = query.string(branch);
+        let selection = format!(
+            "defaultBranchRef{{name}} pullRequests(headRefName:{name},states:[OPEN],first:100,{NEWEST_FIRST}){{nodes{{{SUMMARY}}}}}"
+        );
+        let (repository, _) = self.query(query, &selection)?;
+        let repository = Node(&repository);
+        Ok((
+            repository.optional("/defaultBranchRef/name"),
+            repository.nodes("/pullRequests").map(Node::pull_request).collect(),
+        ))
+    }
+
+    /// Selects from the repository. Also says whether checks were refused, as they are to some tokens.
+    fn query(&self, mut query: Query, selection: &str) -> Result<(Value, bool)> {
+        let doing = "show pull requests";
+        let (owner, name) = (query.string(&self.repo.owner), query.string(&self.repo.name));
+        let request = query
+            .request(&self.api, &format!("repository(owner:{owner},name:{name}){{{selection}}}"));
+        let mut answer: Answer = self.api.send(request)?.success(doing)?.json()?;
+        let (about_checks, others): (Vec<_>, Vec<_>) = answer
+            .errors
+            .iter()
+            .partition(|problem| problem.path.contains(&"statusCheckRollup".into()));
+        if let Some(problem) = others.iter().find(|problem| problem.kind != "NOT_FOUND") {
+            return Err(problem.refusal(doing));
+        }
+        let repository: Option<Value> = graphql::take(&mut answer.data, "/repository")?;
+        let repository = repository.ok_or_else(|| {
+            Error::new(
+                "repository-not-found",
+                format!("{} does not exist, or {} cannot see it.", self.repo, self.api.token_name),
+                "Check the remote's URL and the token's access.",
+            )
+        })?;
+        Ok((repository, !about_checks.is_empty()))
+    }
+}
+
+impl PullRequest {
+    pub fn is_open(&self) -> bool {
+        self.state == "open"
+    }
+
+    pub(super) fn comes_from(&self, repo: &crate::github::Repo) -> bool {
+        self.head_repository
+            .as_ref()
+            .is_some_and(|name| name.eq_ignore_ascii_case(&repo.to_string()))
+    }
+
+    /// From what REST answers to a write.
+    pub(super) fn from_rest(body: &Value) -> Self {
+        let node = Node(body);
+        Self {
+            id: node.text("/node_id"),
+            number: node.count("/number"),
+            title: node.text("/title"),
+            url: node.text("/html_url"),
+            state: if node.flag("/merged") { "merged".into() } else { node.text("/state") },
+            draft: node.flag("/draft"),
+            author: node.text("/user/login"),
+            base: node.text("/base/ref"),
+            head: node.text("/head/ref"),
+            sha: node.text("/head/sha"),
+            head_repository: node.optional("/head/repo/full_name"),
+            updated_at: node.text("/updated_at"),
+        }
+    }
+}
+
+/// Part of an answer, read by JSON pointer. GitHub leaves null whatever was deleted or is hidden.
+#[derive(Clone, Copy)]
+struct Node<'a>(&'a Value);
+
+impl<'a> Node<'a> {
+    fn optional(self, pointer: &str) -> Option<String> {
+        self.0.pointer(pointer)?.as_str().map(Into::into)
+    }
+
+    fn text(self, pointer: &str) -> String {
+        self.optional(pointer).unwrap_or_default()
+    }
+
+    /// The value of an enum, in lower case.
+    fn word(self, pointer: &str) -> Option<String> {
+        self.optional(pointer).map(|word| word.to_lowercase())
+    }
+
+    fn flag(self, pointer: &str) -> bool {
+        self.0.pointer(pointer) == Some(&Value::Bool(true))
+    }
+
+    fn count(self, pointer: &str) -> u64 {
+        self.0.pointer(pointer).and_then(Value::as_u64).unwrap_or_default()
+    }
+
+    fn nodes(self, connection: &str) -> impl Iterator<Item = Self> + use<'a> {
+        let nodes = self.0.pointer(&format!("{connection}/nodes")).and_then(Value::as_array);
+        nodes.into_iter().flatten().filter(|node| !node.is_null()).map(Node)
+    }
+
+    fn author(self) -> String {
+        self.optional("/author/login").unwrap_or_else(|| "ghost".into())
+    }
+
+    fn pull_request(self) -> PullRequest {
+        PullRequest {
+            id: self.text("/id"),
+            number: self.count("/number"),
+            title: self.text("/title"),
+            url: self.text("/url"),
+            state: self.word("/state").unwrap_or_default(),
+            draft: self.flag("/isDraft"),
+            author: self.author(),
+            base: self.text("/baseRefName"),
+            head: self.text("/headRefName"),
+            sha: self.text("/headRefOid"),
+            head_repository: self.optional("/headRepository/nameWithOwner"),
+            updated_at: self.text("/updatedAt"),
+        }
+    }
+
+    fn details(self, checks_hidden: bool) -> Details {
+        let rollup = Node(
+            self.0.pointer("/commits/nodes/0/commit/statusCheckRollup").unwrap_or(&Value::Null),
+        );
+        let check = |node: Node| Check {
+            name: node.optional("/name").unwrap_or_else(|| node.text("/context")),
+            state: ["/conclusion", "/status", "/state"]
+                .iter()
+                .find_map(|field| node.word(field))
+                .unwrap_or_default(),
+            url: node.optional("/detailsUrl").or(node.optional("/targetUrl")),
+        };
+        let review = |node: Node| Review {
+            author: node.author(),
+            state: node.word("/state").unwrap_or_default(),
+            body: node.text("/body"),
+        };
+        let comment = |node: Node| Comment {
+            url: node.text("/url"),
+            author: node.author(),
+            mine: node.flag("/viewerDidAuthor"),
+            body: node.text("/body"),
+        };
+        Details {
+            body: self.text("/body"),
+            mergeable: self.word("/mergeable").unwrap_or_default(),
+            merge_state: self.word("/mergeStateStatus").unwrap_or_default(),
+            merge_commit: self.optional("/mergeCommit/oid"),
+            review_decision: self.word("/reviewDecision"),
+            checks_state: rollup
+                .word("/state")
+                .unwrap_or_else(|| if checks_hidden { "unavailable" } else { "none" }.into()),
+            checks: rollup.nodes("/contexts").map(check).collect(),
+            reviews: self.nodes("/latestReviews").map(review).collect(),
+            comments: self.nodes("/comments").map(comment).collect(),
+            comment_count: self.count("/comments/totalCount"),
+            commits: self.count("/commits/totalCount"),
+            changed_files: self.count("/changedFiles"),
+            additions: self.count("/additions"),
+            deletions: self.count("/deletions"),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Stages, unstages and discards changes. Each acts on the files that its prompt counted.
+
+use super::{
+    Done, Repository,
+    change::{Risk, listed, still},
+    diff,
+    place::{Paths, below},
+    status::{Entry, Kind},
+};
+use crate::{
+    error::{Error, Result},
+    host::workspace::{self, Failure},
+    text,
+};
+
+impl Repository<'_> {
+    pub fn stage(&self, paths: &[String]) -> Result<Done> {
+        let paths = self.named_paths(paths)?;
+        let mut files = self.entries(&["-uall", "--no-renames"], &paths)?;
+        self.require_known(&paths, &files)?;
+        // A path that ends in a slash is another repository.
+        files.retain(|file| {
+            !matches!(file.kind, Kind::Tracked { worktree: b'.', .. }) && !file.path.ends_with(b"/")
+        });
+        if files.is_empty() {
+            return Ok(Done::unchanged("Those paths have nothing to stage."));
+        }
+        let named = self.name_files(&files);
+        let change = self.approve(&format!("Stage {named}?"), Risk::Ordinary)?;
+        // Unlike `git add`, this starts no git inside a submodule.
+        let update =
+            change.git("update-index").args(["--add", "--remove", "--replace", "-z", "--stdin"]);
+        update.input(self.path_list(&files, b"")).run()?;
+        Ok(change.done(format!("Staged {named}.")))
+    }
+
+    pub fn unstage(&self, paths: &[String]) -> Result<Done> {
+        let paths = self.named_paths(paths)?;
+        // Everything, so that either name of a renamed file finds both.
+        let mut files = self.entries(&["-uno"], &Paths(Vec::new()))?;
+        files.retain(|file| paths.0.iter().any(|path| self.covers(path, file)));
+        self.require_known(&paths, &files)?;
+        files.retain(|file| matches!(file.kind, Kind::Tracked { index, worktree } if index != b'.' || worktree == b'A'));
+        if files.is_empty() {
+            return Ok(Done::unchanged("Those paths have nothing staged."));
+        }
+        let named = self.name_files(&files);
+        let change =
+            self.approve(&format!("Unstage {named}? The files stay as they are."), Risk::Ordinary)?;
+        let reset =
+            change.git("reset").args(["--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"]);
+        reset.input(self.path_list(&files, b":(literal)")).run()?;
+        Ok(change.done(format!("Unstaged {named}.")))
+    }
+
+    /// Puts back the staged content of tracked files.
+    pub fn restore(&self, paths: &[String]) -> Result<Done> {
+        let paths = self.named_paths(paths)?;
+        self.require_known(&paths, &[])?;
+        let plan @ (files, _) = &self.discardable(&paths)?;
+        if files.is_empty() {
+            return Ok(Done::unchanged("Those paths have no unstaged changes to discard."));
+        }
+        let named = self.name_files(files);
+        let change = self.approve(
+            &format!("Discard the unstaged changes to {named}? This cannot be undone."),
+            Risk::Destructive,
+        )?;
+        still(change.repository.discardable(&paths)? == *plan, "One of the files")?;
+        let checkout = change.git("checkout-index").args(["--force", "--index", "-z", "--stdin"]);
+        checkout.input(self.path_list(files, b"")).run()?;
+        Ok(change.done(format!("Discarded the unstaged changes to {named}.")))
+    }
+
+    /// The files, and a digest of what would be lost.
+    fn discardable(&self, paths: &Paths) -> Result<(Vec<Entry>, sha1_smol::Digest)> {
+        let mut files = self.entries(&["-uno", "--no-renames"], paths)?;
+        // A file that is only meant to be added has no staged content, and would be emptied.
+        files.retain(|file| {
+            matches!(file.kind, Kind::Tracked { worktree: b'M' | b'T' | b'D', .. })
+                && !file.submodule
+        });
+        for file in files
+            .iter()
+            .filter(|file| matches!(file.kind, Kind::Tracked { worktree: b'D' | b'T', .. }))
+        {
+            require_clear_way(&self.place.shown(&file.path))?;
+        }
+        let patch = self
+            .git("diff")
+            .args(diff::PLAIN)
+            .args(["--full-index", "-U0", "-D"])
+            .args(paths.arguments());
+        Ok((files, sha1_smol::Sha1::from(patch.max_output(u32::MAX).output()?.stdout).digest()))
+    }
+
+    fn named_paths(&self, paths: &[String]) -> Result<Paths> {
+        if paths.is_empty() {
+            return Err(Error::argument(
+                "paths is empty.",
+                "Name files or folders; \".\" is the whole workspace.",
+            ));
+        }
+        self.place.paths(paths)
+    }
+
+    fn covers(&self, path: &str, file: &Entry) -> bool {
+        let folder = format!("{}{path}", self.place.prefix);
+        let mut names = std::iter::once(&file.path).chain(&file.from);
+        folder.is_empty()
+            || names.any(|name| below(&folder, &String::from_utf8_lossy(name)).is_some())
+    }
+
+    /// Each path must cover one of the files or be tracked, so that a misspelt one is not passed over.
+    fn require_known(&self, paths: &Paths, files: &[Entry]) -> Result<()> {
+        let unmatched = paths
+            .0
+            .iter()
+            .filter(|path| !path.is_empty() && !files.iter().any(|file| self.covers(path, file)));
+        let unmatched = Paths(unmatched.cloned().collect());
+        if unmatched.0.is_empty() {
+            return Ok(());
+        }
+        let listing = self
+            .git("ls-files")
+            .args(["-z"])
+            .args(unmatched.arguments())
+            .max_output(u32::MAX)
+            .text()?;
+        match unmatched
+            .0
+            .iter()
+            .find(|path| !listing.split('\0').any(|file| below(path, file).is_some()))
+        {
+            None => Ok(()),
+            Some(path) => Err(Error::new(
+                "path-not-found",
+                format!(
+                    "Nothing was changed: {} is missing, ignored or not tracked.",
+                    text::quoted(path)
+                ),
+                "Use the paths that git_status shows. They are names, not patterns, and an untracked file can only be staged.",
+            )),
+        }
+    }
+
+    fn name_files(&self, files: &[Entry]) -> String {
+        let names = files.iter().map(|file| text::file_name(&self.place.shown(&file.path)));
+        format!("{}: {}", text::count(files.len(), "file"), listed(names))
+    }
+
+    /// For git's standard input: from the workspace, each after `magic` and before a NUL.
+    fn path_list(&self, files: &[Entry], magic: &[u8]) -> Vec<u8> {
+        let paths = files.iter().flat_map(|file| std::iter::once(&file.path).chain(&file.from));
+        let inside = paths.filter_map(|path| path.strip_prefix(self.place.prefix.as_bytes()));
+        inside.flat_map(|path| [magic, path, b"\0"].concat()).collect()
+    }
+}
+
+/// Git would delete an untracked folder that stands where a file was, or a file where its folder was.
+fn require_clear_way(path: &str) -> Result<()> {
+    let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+    for part in folders.chain([path]) {
+        let is_folder = match workspace::stat(part) {
+            Err(Failure::Missing) => break,
+            found => found.is_ok_and(|entry| entry.kind == workspace::Kind::Folder),
+        };
+        if is_folder == (part == path) {
+            return Err(Error::new(
+                "untracked-in-the-way",
+                format!(
+                    "Restoring {} would delete the untracked {}.",
+                    text::quoted(path),
+                    text::quoted(part)
+                ),
+                "Move that away first.",
+            ));
+        }
+    }
+    Ok(())
+}

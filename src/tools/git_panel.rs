@@ -1,0 +1,112 @@
+//! What only the Git panel needs. No agent can call these.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Call, Effect, Needs, Present, Tool};
+use crate::{
+    error::Result,
+    git::{
+        self, Options,
+        editor::{self, TextFile},
+    },
+    host::Capabilities,
+    row::Row,
+    text::{self, file_name},
+};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ReadArguments {
+    path: String,
+}
+
+pub struct GitFileRead;
+
+impl Tool for GitFileRead {
+    const NAME: &str = "git_file_read";
+    const ROW: &Row = &git::ROW;
+    const DESCRIPTION: &str = "Read a UTF-8 file of the workspace for editing, with its SHA-256.";
+    const EFFECT: Effect = Effect::Reads;
+    const NEEDS: Needs = Needs::NOTHING.and(Capabilities::WORKSPACE);
+    const FOR_AGENTS: bool = false;
+
+    type Arguments = ReadArguments;
+    type Output = TextFile;
+
+    fn run(ReadArguments { path }: ReadArguments, call: &Call) -> Result<TextFile> {
+        editor::read(&Options::read(&call.config)?, &path)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SaveArguments {
+    path: String,
+    text: String,
+    /// From the last read or save.
+    sha256: String,
+}
+
+pub struct GitFileSave;
+
+impl Tool for GitFileSave {
+    const NAME: &str = "git_file_save";
+    const ROW: &Row = &git::ROW;
+    const DESCRIPTION: &str = "Save a file, with its byte order mark and line endings, unless it has changed since it was read.";
+    const EFFECT: Effect = Effect::Changes;
+    const NEEDS: Needs = GitFileRead::NEEDS.and(Capabilities::EDIT);
+    const FOR_AGENTS: bool = false;
+
+    type Arguments = SaveArguments;
+    type Output = TextFile;
+
+    fn run(SaveArguments { path, text, sha256 }: SaveArguments, call: &Call) -> Result<TextFile> {
+        editor::save(&Options::read(&call.config)?, &path, &text, &sha256)
+    }
+}
+
+impl Present for TextFile {
+    fn text(&self) -> String {
+        format!("{} has the SHA-256 {}.", file_name(&self.path), self.sha256)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NoArguments {}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Limits {
+    allowed_roots: Vec<String>,
+    max_request_bytes: u32,
+    max_file_bytes: u32,
+}
+
+pub struct GitPanelLimits;
+
+impl Tool for GitPanelLimits {
+    const NAME: &str = "git_panel_limits";
+    const ROW: &Row = &git::ROW;
+    const DESCRIPTION: &str = "The options that the panel's door enforces.";
+    const EFFECT: Effect = Effect::Reads;
+    const NEEDS: Needs = Needs::NOTHING;
+    const FOR_AGENTS: bool = false;
+
+    type Arguments = NoArguments;
+    type Output = Limits;
+
+    fn run(_: NoArguments, call: &Call) -> Result<Limits> {
+        let Options { allowed_roots, max_request_bytes, max_file_bytes, .. } =
+            Options::read(&call.config)?;
+        Ok(Limits { allowed_roots, max_request_bytes, max_file_bytes })
+    }
+}
+
+impl Present for Limits {
+    fn text(&self) -> String {
+        let limit = text::size(self.max_request_bytes.into());
+        format!("Requests of up to {limit}.{}", text::bullets("Allowed root", &self.allowed_roots))
+    }
+}
