@@ -119,9 +119,11 @@ fn an_edit_never_drops_or_swaps_an_inlined_file() {
 fn a_bad_file_writes_nothing() {
     let user = Machine::new();
     user.write("site/index.html", "<p>Hi</p>");
+    user.write("empty.md", "");
     user.write(".private/a.md", "# A");
     for (file, code) in [
         ("none.md", "file-not-found"),
+        ("empty.md", "invalid-content"),
         ("site", "invalid-argument"),
         (".private/a.md", "refused-path"),
     ] {
