@@ -112,7 +112,7 @@ pub fn logout(service: &HtmlRun) -> Result<Report> {
     let profile = &service.profile;
     if profile.token.is_some() {
         service.approve(Switch(format!(
-            "Sign this computer out of {} ?\nRemoves the token from {}, for the official clients too. Published pages stay.",
+            "Sign out of {} on this computer?\nRemoves the token from {}, for the official clients too. Published pages stay.",
             profile.server,
             profile.path()
         )))?;
@@ -135,7 +135,7 @@ fn is_one_word(text: &str) -> bool {
 fn switch_to(profile: &Profile, whose: &str) -> Switch {
     let replacing = if profile.token.is_some() { ", in place of any that is there" } else { "" };
     Switch(format!(
-        "Sign this computer in to {} with {whose} ?\nLater pages go to that account. Its token is saved in {}{replacing}.",
+        "Sign this computer in to {} with {whose}?\nLater pages go to that account. Its token is saved in {}{replacing}.",
         profile.server,
         profile.path()
     ))

@@ -42,7 +42,7 @@ pub fn check(service: &HtmlRun, start_again: bool) -> Result<Report> {
                 None => "is unknown to that server",
             };
             service.approve(Switch(format!(
-                "Activate this computer again at {} ?\nThe token in {} {old}. A new one replaces it.",
+                "Activate this computer at {} again?\nThe token in {} {old}. A new one replaces it.",
                 profile.server,
                 profile.path()
             )))?;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use page::{Child, Files, Kind, Source, Unavailable};
 
-use super::HtmlRun;
+use super::{HtmlRun, draft_identity};
 use crate::{
     error::{Error, Result},
     host::diagrams,
@@ -25,6 +25,8 @@ pub(super) struct Document {
     pub label: String,
     /// An absolute path, which is the page's identity at html.run.
     pub identity: String,
+    /// The file of the shelf draft that it is.
+    pub draft: Option<String>,
     pub html: String,
     /// Workspace paths, with their sizes.
     pub inlined: Vec<(String, u64)>,
@@ -44,7 +46,12 @@ pub(super) fn build(
             let draft = shelf::promoted(service.config, &name)?;
             loader.spend("the draft", draft.html.len() as u64)?;
             let label = format!("the shelf draft {}", quoted(&draft.name));
-            Ok(as_written(label, draft.location, draft.html, screening))
+            let identity = draft_identity::of(&draft.location)?;
+            Ok(Document {
+                draft: Some(draft.location),
+                warnings: draft.warnings,
+                ..as_written(label, identity, draft.html, screening)
+            })
         }
         Subject::File { path: given, inline } => {
             let Source::File { path, kind, bytes } = read_file(&mut loader, &given)? else {
@@ -87,7 +94,7 @@ fn as_written(
     screening: &mut Screening,
 ) -> Document {
     screening.check(&label, html.as_bytes());
-    Document { label, identity, html, inlined: Vec::new(), warnings: Vec::new() }
+    Document { label, identity, draft: None, html, inlined: Vec::new(), warnings: Vec::new() }
 }
 
 fn inlined(
@@ -126,7 +133,7 @@ fn inlined(
     let mut inlined: Vec<_> = origins.filter(|(origin, _)| origin != path).collect();
     inlined.sort();
     inlined.dedup_by(|a, b| a.0 == b.0);
-    Ok(Document { label: text::file_name(path), identity, html, inlined, warnings })
+    Ok(Document { label: text::file_name(path), identity, draft: None, html, inlined, warnings })
 }
 
 /// The path as the official clients send it: absolute and normalised, with no link resolved.

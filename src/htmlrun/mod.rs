@@ -4,6 +4,7 @@ pub mod account;
 pub mod activation;
 mod api;
 pub mod document;
+mod draft_identity;
 mod offer;
 mod profile;
 pub mod publish;

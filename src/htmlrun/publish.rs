@@ -6,6 +6,7 @@ use super::{
     HtmlRun,
     api::{self, CLIENT_VERSION, Fault},
     document::{self, Document, Subject},
+    draft_identity,
     profile::Profile,
     report::{Page, Report, Status},
 };
@@ -60,6 +61,9 @@ pub fn publish(
 
 fn send(upload: &Approved<Upload>) -> Result<Report> {
     let Upload { profile, document, note, force_new, .. } = &**upload;
+    if let Some(location) = &document.draft {
+        draft_identity::remember(location, &document.identity)?;
+    }
     let body = Body {
         html: &document.html,
         path: &document.identity,
@@ -74,7 +78,7 @@ fn send(upload: &Approved<Upload>) -> Result<Report> {
         return Err(Error::new(
             "page-blocked",
             format!(
-                "The service stored the page and then blocked it, so visitors cannot open {} .{}",
+                "The service stored the page and then blocked it, so {} is closed to visitors.{}",
                 page.url,
                 page.remarks()
             ),
@@ -124,7 +128,7 @@ impl Plan for Upload<'_> {
             .map(|(path, bytes)| format!("{} ({})", file_name(path), size(*bytes)))
             .collect();
         let mut lines = vec![
-            format!("Publish {label} on {} ?", self.profile.server),
+            format!("Publish {label} on {} as a page.", self.profile.server),
             match self.force_new {
                 true => format!("It gets a new link, filed under the path {}.", quoted(identity)),
                 false => format!(

@@ -119,7 +119,7 @@ fn markdown_is_rendered_and_the_question_lists_what_is_inlined() {
         outcome.text
     );
     let expected = format!(
-        "Publish docs/报告.md on {} ? It replaces any page published before from \"{}/docs/报告.md\", at the same link. \
+        "Publish docs/报告.md on {} as a page. It replaces any page published before from \"{}/docs/报告.md\", at the same link. \
          Sends one page, {:.1} KiB in all, with 2 files inlined: b.png (6 B); \"docs/图 1.png\" (11 B). \
          Anyone with the link can read it, unless the account's access mode says otherwise.",
         user.service.url(),
@@ -338,4 +338,23 @@ fn a_shelf_draft_keeps_its_link_from_any_project() {
 
     user.machine.write(&draft, &user.token);
     assert_eq!(user.call("publish", json!({ "shelf": "plan" })).unwrap_err().code, "secret-found");
+}
+
+#[test]
+fn a_draft_that_is_deleted_and_written_again_does_not_replace_the_first_ones_page() {
+    let user = User::signed_in();
+    let shelve = |command: &str| {
+        let content = (command == "write").then_some("<p style='color: var(--dsw-alias-link)'>");
+        let arguments = json!({ "command": command, "path": "plan", "content": content });
+        user.machine.call("artifact", arguments).unwrap();
+    };
+    let promote = || user.call("publish", json!({ "shelf": "plan" })).unwrap().value;
+    shelve("write");
+    let first = promote();
+    assert!(first["warnings"].to_string().contains("no fallback"), "{first}");
+    shelve("delete");
+    shelve("write");
+    let second = promote();
+    assert_ne!(second["url"], first["url"]);
+    assert_eq!(promote()["url"], second["url"]);
 }

@@ -6,5 +6,5 @@ mod htmlrun;
 mod htmlrun_account;
 mod pages;
 mod sandbox;
-mod surface;
 mod shelf;
+mod surface;
