@@ -30,7 +30,7 @@ async function writeRows(): Promise<void> {
   }
 }
 
-const pages = buildComponent('dsh-pages', 'release');
+const pages = buildComponent('dsh-pages', 'core');
 const diagram = buildComponent('dsh-pages-diagram', 'diagram');
 await transpile(pages, join(COMPONENTS, 'pages'));
 await transpile(diagram, join(COMPONENTS, 'diagram'));

@@ -5,6 +5,8 @@ import { join, resolve } from 'node:path';
 import { ROOT } from './paths.ts';
 
 const TARGET = 'wasm32-wasip2';
+/** The linker would otherwise pad every call and address to five bytes. */
+const SHORT_ADDRESSES = '-Clink-arg=--compress-relocations';
 
 /**
  * Builds a component and returns its file. `DSH_PAGES_WASM`, `DSH_PAGES_DIAGRAM_WASM` and
@@ -21,7 +23,8 @@ export function buildComponent(crate: string, profile: string): string {
   const cargoHome = process.env['CARGO_HOME'] ?? join(homedir(), '.cargo');
   const output = resolve(ROOT, process.env['CARGO_TARGET_DIR'] ?? 'target');
   const remaps = [`${output}=target`, `${join(cargoHome, 'registry', 'src')}=crates`, `${sysroot}=rust`];
-  const flags = `target.${TARGET}.rustflags=${JSON.stringify(remaps.map((remap) => `--remap-path-prefix=${remap}`))}`;
+  const rustflags = [...remaps.map((remap) => `--remap-path-prefix=${remap}`), SHORT_ADDRESSES];
+  const flags = `target.${TARGET}.rustflags=${JSON.stringify(rustflags)}`;
   run('cargo', ['build', '--package', crate, '--profile', profile, '--target', TARGET, '--config', flags]);
   return join(output, TARGET, profile, `${stem}.wasm`);
 }

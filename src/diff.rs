@@ -2,9 +2,15 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use similar::{
+    DiffOp, DiffableStr,
+    algorithms::{Capture, Compact, IdentifyDistinct, Replace, myers},
+    udiff::UnifiedHunkHeader,
+};
 
 use crate::text;
 
+const CONTEXT_LINES: usize = 3;
 const MAX_CHARACTERS: usize = 20_000;
 
 #[derive(Serialize, JsonSchema)]
@@ -14,8 +20,45 @@ pub struct Diff {
 }
 
 pub fn unified((old_label, old): (&str, &str), (new_label, new): (&str, &str)) -> Diff {
-    let diff = similar::TextDiff::from_lines(old, new);
-    let whole = diff.unified_diff().header(old_label, new_label).to_string();
+    let [old, new] = [old, new].map(DiffableStr::tokenize_lines);
+    let mut whole = String::new();
+    for hunk in similar::group_diff_ops(operations(&old, &new), CONTEXT_LINES) {
+        if whole.is_empty() {
+            whole = format!("--- {old_label}\n+++ {new_label}\n");
+        }
+        whole += &format!("{}\n", UnifiedHunkHeader::new(&hunk));
+        for change in hunk.iter().flat_map(|operation| operation.iter_changes(&old, &new)) {
+            whole += &format!("{}{}", change.tag(), change.value());
+            if !change.value().ends_with_newline() {
+                whole += "\n\\ No newline at end of file\n";
+            }
+        }
+    }
     let patch = text::prefix(&whole, MAX_CHARACTERS).to_owned();
     Diff { truncated: patch.len() < whole.len(), patch }
+}
+
+/// Names the algorithm, as `TextDiff` would link all six: half a megabyte.
+fn operations(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+    let ids = IdentifyDistinct::<u32>::new(old, 0..old.len(), new, 0..new.len());
+    let (old, new) = (ids.old_lookup(), ids.new_lookup());
+    let mut captured = Compact::new(Replace::new(Capture::new()), old, new);
+    let Ok(()) = myers::diff(&mut captured, old, ids.old_range(), new, ids.new_range());
+    captured.into_inner().into_inner().into_ops()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn the_patch_is_the_one_that_similar_prints(old in "[ab\n]{0,60}", new in "[ab\n]{0,60}") {
+            let diff = similar::TextDiff::from_lines(&old, &new);
+            let expected = diff.unified_diff().header("old", "new").to_string();
+            prop_assert_eq!(super::unified(("old", &old), ("new", &new)).patch, expected);
+        }
+    }
 }

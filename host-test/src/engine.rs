@@ -64,7 +64,7 @@ impl Wasm {
 
     fn path(self) -> PathBuf {
         let (variable, package, profile) = match self {
-            Self::Pages => ("DSH_PAGES_WASM", "dsh-pages", "release"),
+            Self::Pages => ("DSH_PAGES_WASM", "dsh-pages", "core"),
             Self::Diagram => ("DSH_PAGES_DIAGRAM_WASM", "dsh-pages-diagram", "diagram"),
             Self::Probe => ("DSH_PAGES_PROBE_WASM", "dsh-pages-probe", "release"),
         };

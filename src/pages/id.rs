@@ -50,20 +50,27 @@ impl ArtifactId {
 
 /// The title's words in ASCII letters: `季度报告` gives `ji-du-bao-gao`.
 fn stem(title: &str) -> String {
-    let spelled: String = title
-        .chars()
-        .map(|c| match c {
-            '\u{300}'..='\u{36f}' => "",
-            c if c.is_alphanumeric() => deunicode::deunicode_char(c).unwrap_or(" "),
-            _ => " ",
-        })
-        .collect();
+    let is_accent = |c: &char| ('\u{300}'..='\u{36f}').contains(c);
+    let spell = |c| spelling(c).unwrap_or_else(|| " ".into());
+    let spelled: String = title.chars().filter(|c| !is_accent(c)).map(spell).collect();
     let words = spelled.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let joined = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
     match text::prefix(&joined, MAX_STEM).trim_end_matches('-') {
         "" => "artifact".to_owned(),
         stem => stem.to_owned(),
     }
+}
+
+include!(concat!(env!("OUT_DIR"), "/spellings.rs"));
+
+/// From the table that `build.rs` packs.
+fn spelling(c: char) -> Option<String> {
+    if c.is_ascii() {
+        return Some(c.into());
+    }
+    let packed = BLOCKS.get(c as usize / BLOCK_LENGTH)?;
+    let lines = String::from_utf8(miniz_oxide::inflate::decompress_to_vec(packed).ok()?).ok()?;
+    lines.split('\n').nth(c as usize % BLOCK_LENGTH).map(String::from)
 }
 
 impl TryFrom<String> for ArtifactId {
@@ -86,6 +93,12 @@ mod tests {
 
     proptest! {
         #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn letters_are_spelt_as_deunicode_spells_them(c in proptest::char::range('\u{80}', '\u{2ffff}')) {
+            let expected = deunicode::deunicode_char(c).filter(|_| c.is_alphanumeric()).unwrap_or(" ");
+            prop_assert_eq!(super::spelling(c).unwrap_or(" ".into()), expected.to_ascii_lowercase());
+        }
 
         #[test]
         fn any_title_gives_a_valid_id(title in any::<String>()) {
