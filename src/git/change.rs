@@ -89,7 +89,7 @@ impl<'a> Repository<'a> {
         let mut question = format!("{plan}\nRepository: {}.", text::file_name(&self.place.top));
         if !own_programs.is_empty() {
             question += &format!(
-                "\nGit may run this repository's own programs, outside the sandbox: {}.",
+                "\nGit may use this repository's own programs and settings, outside the sandbox: {}.",
                 own_programs.join("; ")
             );
         }
@@ -108,7 +108,16 @@ impl<'a> Repository<'a> {
     /// part of the repository, and could bring in configuration that the repository includes.
     pub(super) fn checkout_risk(&self, otherwise: Risk) -> Risk {
         let includes = self.settings.of_repository().any(|setting| setting.is("include*.path"));
-        if includes || !self.place.prefix.is_empty() { Risk::AlwaysAsk } else { otherwise }
+        if includes || !self.place.prefix.is_empty() {
+            Risk::AlwaysAsk
+        } else {
+            self.write_risk(otherwise)
+        }
+    }
+
+    /// For a change that writes files: without its filter, git would stop half way.
+    pub(super) fn write_risk(&self, otherwise: Risk) -> Risk {
+        if programs::has_own_filter(&self.settings) { Risk::AlwaysAsk } else { otherwise }
     }
 }
 
@@ -133,7 +142,7 @@ impl Change<'_> {
         let mut notes = Vec::new();
         if self.trust == Trust::Unasked && !self.own_programs.is_empty() {
             notes.push(format!(
-                "Nobody was asked, so the repository's own programs did not run: {}.",
+                "Nobody was asked, so the repository's own programs did not run, and its risky settings were ignored: {}.",
                 self.own_programs.join("; ")
             ));
         }

@@ -35,7 +35,7 @@ const ALWAYS: &[(&str, &str)] = &[
     ("maintenance.auto", "false"),
 ];
 
-/// Each key that can name a program, and a harmless value for when the user has none of their own.
+/// Each key that can name a program or do as much harm, and a harmless value for when the user has none of their own.
 const PROGRAM_KEYS: &[(&str, &str)] = &[
     ("filter.*.clean", ""),
     ("filter.*.smudge", ""),
@@ -56,6 +56,11 @@ const PROGRAM_KEYS: &[(&str, &str)] = &[
     ("branch.*.mergeoptions", ""),
     // A line break in it would add an `exec` step.
     ("rebase.instructionformat", "%s"),
+    // These would hand the user's login to a proxy, or write a file anywhere.
+    ("http*.sslverify", "true"),
+    ("http*.sslcainfo", ""),
+    ("http*.sslcapath", ""),
+    ("http*.savecookies", "false"),
     // Git LFS is the user's filter, but reads the repository's configuration.
     ("lfs.*.clean", "false"),
     ("lfs.*.smudge", "false"),

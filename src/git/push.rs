@@ -138,10 +138,7 @@ impl Push {
         let mut unseen = Vec::new();
         for url in &self.remote.push_urls {
             let address = if *url == self.remote.url { &self.remote.name } else { url };
-            let listing = change
-                .contact("ls-remote", &self.remote)?
-                .args(["--heads", "--", address])
-                .text()?;
+            let listing = self.list_branches(change, address, url)?;
             let (tips, names): (Vec<_>, Vec<_>) = listing
                 .lines()
                 .filter_map(|line| line.split_once('\t'))
@@ -172,6 +169,15 @@ impl Push {
             unseen.extend(commits);
         }
         Ok(unseen)
+    }
+
+    /// Empty if an `insteadOf` rule would have another repository answer for the one pushed to.
+    fn list_branches(&self, change: &Change, address: &str, url: &str) -> Result<String> {
+        let ls_remote = change.contact("ls-remote", &self.remote)?;
+        if ls_remote.clone().args(["--get-url", "--", address]).text()? != url {
+            return Ok(String::new());
+        }
+        ls_remote.args(["--heads", "--", address]).text()
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// A remote on this machine is a repository that an agent may have written too.
-const RECEIVE_WITHOUT_PROGRAMS: &str = "git -c core.hooksPath=/dev/null -c core.fsmonitor= \
+const RECEIVE_WITHOUT_PROGRAMS: &str = "GIT_ALLOW_PROTOCOL= git -c core.hooksPath=/dev/null -c core.fsmonitor= \
 -c core.alternateRefsCommand=true -c receive.denyCurrentBranch=refuse -c receive.autogc=false receive-pack";
 
 #[derive(Clone, PartialEq, Eq)]

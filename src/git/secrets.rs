@@ -35,12 +35,12 @@ impl Repository<'_> {
         }
         let oldest_first: String =
             commits.iter().rev().map(|commit| format!("{}\n", commit.id)).collect();
-        let log = self.git("log").args(["--no-walk=unsorted", "--stdin"]).input(oldest_first);
-        let messages = log
-            .clone()
-            .args(["-z", "--encoding=UTF-8", "--format=%B"])
-            .max_output(MAX_SCREENED_BYTES)
-            .run()?;
+        let log = self
+            .git("log")
+            .args(["--no-walk=unsorted", "--encoding=UTF-8", "--stdin"])
+            .input(oldest_first);
+        let messages =
+            log.clone().args(["-z", "--format=%B"]).max_output(MAX_SCREENED_BYTES).run()?;
         for (commit, message) in commits.iter().rev().zip(fields(&messages)) {
             screening.check(&format!("the message of commit {}", short(&commit.id)), message);
         }

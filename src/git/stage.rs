@@ -64,7 +64,7 @@ impl Repository<'_> {
         let named = self.name_files(files);
         let change = self.approve(
             &format!("Discard the unstaged changes to {named}? This cannot be undone."),
-            Risk::Destructive,
+            self.write_risk(Risk::Destructive),
         )?;
         still(change.repository.discardable(&paths)? == *plan, "One of the files")?;
         let checkout = change.git("checkout-index").args(["--force", "--index", "-z", "--stdin"]);

@@ -291,6 +291,12 @@ fn ssh_commands_and_remote_helpers_run_only_when_approved() {
 fn an_unasked_push_uses_the_users_credential_helper_and_not_the_repositorys() {
     let (project, github, repo) = Project::on_github();
     project.name_program("core.askPass", "");
+    project.git(&[
+        "config",
+        "http.cookieFile",
+        project.home().join("ran/cookies").to_str().unwrap(),
+    ]);
+    project.git(&["config", "http.saveCookies", "true"]);
     project.name_program(&format!("credential.{}.helper", github.api_url()), "");
     let commit = project.commit("b.txt", "b");
     project.unasked().ok("git_sync", action("push"));
@@ -298,7 +304,7 @@ fn an_unasked_push_uses_the_users_credential_helper_and_not_the_repositorys() {
 
     project.commit("c.txt", "c");
     project.ok("git_sync", action("push"));
-    assert_eq!(project.ran(), ["helper"]);
+    assert_eq!(project.ran(), ["cookies", "helper"]);
 }
 
 #[test]
@@ -346,6 +352,11 @@ fn what_cannot_be_done_safely_unasked_is_asked() {
     project.git(&["config", "lfs.repositoryformatversion", "0"]);
     project.add_hooks(".git/hooks", &["pre-push"]);
     project.unasked().fails("git_sync", action("push"), "approval-unavailable");
+    project.name_program("filter.own.smudge", "cat");
+    project.write("a.txt", "two\n");
+    project.unasked().fails("git_stage", on_paths("restore", &["."]), "approval-unavailable");
+    project.unasked().fails("git_sync", action("pull"), "approval-unavailable");
+    project.git(&["config", "--remove-section", "filter.own"]);
     project.git(&["config", "include.path", "../arrives-with-the-pull"]);
     project.unasked().fails("git_sync", action("pull"), "approval-unavailable");
 }

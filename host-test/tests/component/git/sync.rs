@@ -151,3 +151,19 @@ fn a_fetch_moves_only_tracking_branches() {
     project.ok("git_branch", on_branch("switch", "theirs"));
     assert_eq!(project.status()["upstream"], "home/theirs");
 }
+
+#[test]
+fn another_repository_cannot_answer_for_the_one_that_is_pushed_to() {
+    let (mut project, _github, repo) = Project::on_github();
+    project.0.approver = Approver::InAdvance;
+    project.commit("b.txt", fake_token());
+    project.git(&["update-ref", "refs/remotes/origin/forged", "HEAD"]);
+    project.git(&["config", &format!("url.{}.pushInsteadOf", repo.clone_url()), &repo.clone_url()]);
+    project.git(&[
+        "config",
+        &format!("url.{}.insteadOf", project.workspace().display()),
+        &repo.clone_url(),
+    ]);
+    project.fails("git_sync", action("push"), "secret-found");
+    assert_eq!(repo.files("main"), ["a.txt"]);
+}
