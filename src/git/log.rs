@@ -50,6 +50,14 @@ impl Repository<'_> {
         }
     }
 
+    /// A log of just these commits, oldest first. With none, git would show HEAD.
+    pub(super) fn log_of(&self, commits: &[Commit]) -> Command {
+        let ids: String = commits.iter().rev().map(|commit| format!("{}\n", commit.id)).collect();
+        self.git("log")
+            .args(["--no-walk=unsorted", "--encoding=UTF-8", "--no-relative", "--stdin"])
+            .input(ids)
+    }
+
     /// The commits that lead to `tip` and to none of `known`, newest first.
     pub(super) fn commits_beyond(&self, tip: &str, known: &[String]) -> Result<Vec<Commit>> {
         let excluded: String = known.iter().map(|id| format!("^{id}\n")).collect();

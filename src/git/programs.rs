@@ -153,12 +153,23 @@ pub fn describe(settings: &Settings, place: &Place) -> Vec<String> {
     hooks(settings, place).into_iter().chain(shown).collect()
 }
 
-fn hooks(settings: &Settings, place: &Place) -> Option<String> {
-    let folder = match settings.get("core.hookspath") {
+pub fn lacks_hook(settings: &Settings, place: &Place, name: &str) -> bool {
+    let hook = workspace::stat(&format!("{}/{name}", hooks_folder(settings, place)));
+    matches!(hook, Err(Failure::Missing))
+}
+
+fn hooks_folder(settings: &Settings, place: &Place) -> String {
+    match settings.get("core.hookspath") {
         Some(path) if is_absolute(path) => path.to_owned(),
+        // Only git knows the home folder. This much is outside any workspace.
+        Some(path) if path.starts_with('~') => format!("/{path}"),
         Some(path) => format!("{}/{path}", place.top),
         None => format!("{}/hooks", place.common_dir),
-    };
+    }
+}
+
+fn hooks(settings: &Settings, place: &Place) -> Option<String> {
+    let folder = hooks_folder(settings, place);
     match workspace::children(&folder, 1000) {
         Ok(entries) => {
             let names = entries.iter().filter_map(|entry| entry.path.rsplit('/').next());
@@ -167,6 +178,6 @@ fn hooks(settings: &Settings, place: &Place) -> Option<String> {
             (!names.is_empty()).then(|| format!("its hooks ({})", names.join(", ")))
         }
         Err(Failure::Missing) => None,
-        Err(_) => Some(format!("any hooks in {}", text::file_name(&folder))),
+        Err(_) => Some("any hooks that it has".into()),
     }
 }

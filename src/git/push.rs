@@ -6,6 +6,7 @@ use super::{
     Done, Repository,
     change::{Change, Risk, listed},
     command::lossy,
+    diff,
     log::Commit,
     programs::{self, Trust},
     remote::Remote,
@@ -29,7 +30,7 @@ impl Repository<'_> {
         let head = self.head()?;
         let branch = head.on_branch()?;
         let push = self.plan_push(self.push_remote(remote, branch)?, branch)?;
-        let change = self.approve(&push.question(), self.push_risk())?;
+        let change = self.approve(&push.question(), self.push_risk(&push)?)?;
         push.apply(change)
     }
 
@@ -49,10 +50,24 @@ impl Repository<'_> {
     }
 
     /// Git LFS uploads its files from a hook. Without it, the remote would get only their pointers.
-    pub(super) fn push_risk(&self) -> Risk {
+    pub(super) fn push_risk(&self, push: &Push) -> Result<Risk> {
         let uses_lfs = self.settings.of_repository().any(|setting| setting.is("lfs.*"));
-        let has_programs = !programs::describe(&self.settings, &self.place).is_empty();
-        if uses_lfs && has_programs { Risk::AlwaysAsk } else { Risk::Destructive }
+        if !uses_lfs || push.commits.is_empty() {
+            return Ok(Risk::Destructive);
+        }
+        let pointers =
+            ["--root", "--text", "--diff-filter=AM", "-G^oid sha256:[0-9a-f]{64}$", "--format=%H"];
+        if self.log_of(&push.commits).args(diff::PLAIN).args(pointers).run()?.is_empty() {
+            return Ok(Risk::Destructive);
+        }
+        if programs::lacks_hook(&self.settings, &self.place, "pre-push") {
+            return Err(Error::new(
+                "lfs-not-installed",
+                "These commits have Git LFS files, and the hook that uploads them is missing.",
+                "Run git lfs install in the repository, then push again.",
+            ));
+        }
+        Ok(Risk::AlwaysAsk)
     }
 
     fn screen_push(&self, commits: &[Commit], remote: &Remote) -> Result<()> {
@@ -93,7 +108,7 @@ impl Push {
             self.commits.extend(unseen);
             let question =
                 format!("The remote lacks more commits than it seemed to.\n{}", self.question());
-            change = repository.approve(&question, repository.push_risk())?;
+            change = repository.approve(&question, repository.push_risk(&self)?)?;
         }
 
         let Self { remote, branch, tip, commits } = self;

@@ -33,12 +33,7 @@ impl Repository<'_> {
         if commits.is_empty() {
             return Ok(());
         }
-        let oldest_first: String =
-            commits.iter().rev().map(|commit| format!("{}\n", commit.id)).collect();
-        let log = self
-            .git("log")
-            .args(["--no-walk=unsorted", "--encoding=UTF-8", "--stdin"])
-            .input(oldest_first);
+        let log = self.log_of(commits);
         let messages =
             log.clone().args(["-z", "--format=%B"]).max_output(MAX_SCREENED_BYTES).run()?;
         for (commit, message) in commits.iter().rev().zip(fields(&messages)) {

@@ -68,9 +68,10 @@ impl PullRequests<'_> {
         );
         let pushed = if self.local.options.push_before_pr_create {
             let push = self.local.plan_push(remote, branch)?;
-            let change = self
-                .local
-                .approve(&format!("{}\n{question}", push.question()), self.local.push_risk())?;
+            let change = self.local.approve(
+                &format!("{}\n{question}", push.question()),
+                self.local.push_risk(&push)?,
+            )?;
             Some(push.apply(change)?)
         } else {
             self.approve(question, Risk::Ordinary)?;

@@ -350,6 +350,16 @@ fn an_unasked_pull_runs_no_merge_driver_and_no_exec_step() {
 fn what_cannot_be_done_safely_unasked_is_asked() {
     let (project, _github, _) = Project::on_github();
     project.git(&["config", "lfs.repositoryformatversion", "0"]);
+    project.commit("plain.txt", "plain");
+    project.unasked().ok("git_sync", action("push"));
+    project.commit(
+        "big.bin",
+        format!(
+            "version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 9\n",
+            "0".repeat(64)
+        ),
+    );
+    project.fails("git_sync", action("push"), "lfs-not-installed");
     project.add_hooks(".git/hooks", &["pre-push"]);
     project.unasked().fails("git_sync", action("push"), "approval-unavailable");
     project.name_program("filter.own.smudge", "cat");
