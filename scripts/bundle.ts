@@ -1,5 +1,4 @@
-import { copyFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { recordLibraries } from './libraries.ts';
 import { HOST, ROOT } from './paths.ts';
 
 /** Bundles the host with its libraries, so that the package depends on nothing. */
@@ -11,22 +10,26 @@ export async function bundleHost(): Promise<void> {
     bundle: true,
     platform: 'node',
     target: 'node22',
+    metafile: true,
   } as const;
-  await build({
+  const main = await build({
     ...common,
     entryPoints: { index: 'host/index.ts', cli: 'host/cli/main.ts', dsh: 'host/dsh/row.ts' },
     format: 'esm',
     splitting: true,
-    // The package's build for Node is CommonJS, which cannot `require` from inside an ES module.
-    alias: { yaml: './node_modules/yaml/browser/index.js' },
+    alias: {
+      // The package's build for Node is CommonJS, which cannot `require` from inside an ES module.
+      yaml: './node_modules/yaml/browser/index.js',
+      '@modelcontextprotocol/server/_shims': './host/mcp/sdk-shims.ts',
+    },
     preserveSymlinks: true,
   });
   // A worker starts sooner from CommonJS.
-  await build({
+  const worker = await build({
     ...common,
     entryPoints: ['host/guest/worker.ts'],
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
   });
-  copyFileSync(join(ROOT, 'node_modules', 'yaml', 'LICENSE'), join(HOST, 'yaml.LICENSE'));
+  recordLibraries('host', [main.metafile, worker.metafile]);
 }

@@ -16,8 +16,12 @@ struct Links {
 
 /// The id that `source`, an absolute path, last had at `destination`. It may be deleted by now.
 pub fn find(source: &str, destination: &str) -> Result<Option<String>> {
-    let ids = state::load::<Links>(FILE)?.sources.remove(source);
-    Ok(ids.and_then(|mut ids| ids.remove(destination)))
+    Ok(all(source)?.remove(destination))
+}
+
+/// The source's id at each destination.
+pub fn all(source: &str) -> Result<BTreeMap<String, String>> {
+    Ok(state::load::<Links>(FILE)?.sources.remove(source).unwrap_or_default())
 }
 
 pub fn remember(source: &str, destination: &str, id: &str) -> Result<()> {

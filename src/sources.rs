@@ -1,5 +1,7 @@
 //! Loads a page and its assets from the workspace, through the path guard and within a size limit.
 
+use std::collections::BTreeSet;
+
 use guard::PathRefusal;
 use page::{Child, Draft, File, Files, Kind, Source, Unavailable};
 use schemars::JsonSchema;
@@ -77,6 +79,8 @@ pub struct Loader {
     /// Whether the path guard applies to files that the call names. Found files always pass it.
     guard_named: bool,
     follows_references: bool,
+    /// Every path that was read or listed, whether or not it was there.
+    pub consulted: BTreeSet<String>,
 }
 
 impl Loader {
@@ -86,7 +90,14 @@ impl Loader {
 
     /// With a limit that no option changes.
     pub fn fixed(limit: u64) -> Self {
-        Self { limit, used: 0, limit_option: None, guard_named: true, follows_references: true }
+        Self {
+            limit,
+            used: 0,
+            limit_option: None,
+            guard_named: true,
+            follows_references: true,
+            consulted: BTreeSet::new(),
+        }
     }
 
     /// HTML that was not written in this workspace, and so picks up none of its files.
@@ -195,6 +206,7 @@ impl Loader {
 
     /// The outer error is the size limit, which stops the call; the inner one is about this file.
     fn read(&mut self, path: &str) -> Result<Result<Vec<u8>, Failure>> {
+        self.consulted.insert(path.to_owned());
         let read = workspace::read(path, self.limit.saturating_sub(self.used));
         match &read {
             Ok(bytes) => self.spend(&quoted(path), bytes.len() as u64)?,
@@ -277,6 +289,7 @@ impl page::Context for Lent<'_> {
 
     fn children(&mut self, folder: &str) -> Result<Vec<Child>, Unavailable> {
         self.admit(folder)?;
+        self.loader.consulted.insert(folder.to_owned());
         let entries = match workspace::children(folder, MAX_FOLDER_ENTRIES) {
             // Leaving a whole folder out would publish a site with a hole in it.
             Err(failure @ (Failure::TooLarge(_) | Failure::Failed(_))) => {

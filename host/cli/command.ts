@@ -2,48 +2,81 @@ import { parseArgs, type ParseArgsOptionsConfig } from 'node:util';
 import { messageOf, ToolError } from '../errors.ts';
 
 export interface Command {
-  name: string;
-  summary: string;
   /** The usage line and the command's own options. The common ones are appended. */
   help: string;
-  run(args: string[]): Promise<void>;
-  /** Shows a failure, if not as text on standard error. */
-  report?(error: ToolError): void;
+  /** Prints JSON whatever happens, and exits with 0 or 1. */
+  isPlumbing?: true;
+  /** Resolves to the exit status, if that is not 0. */
+  run(args: string[]): Promise<number | void>;
 }
 
 export interface CommonOptions {
   config?: string | undefined;
   yes?: boolean | undefined;
+  json?: boolean | undefined;
 }
 
+export const FLAG = { type: 'boolean' } as const;
+export const TEXT = { type: 'string' } as const;
+export const TEXTS = { type: 'string', multiple: true } as const;
+
 const COMMON_OPTIONS = {
-  config: { type: 'string' },
+  config: TEXT,
+  json: FLAG,
   yes: { type: 'boolean', short: 'y' },
   help: { type: 'boolean', short: 'h' },
 } as const;
 
-export const COMMON_HELP = `  --config FILE      JSON that maps a row id, such as "gh-pages-artifacts", to its options
+export const COMMON_HELP = `  --json             Print the result, or the error, as JSON
+  --config FILE      JSON that maps a row id, such as "gh-pages-artifacts", to its options
   -y, --yes          Approve without being asked
   -h, --help         Show this help`;
 
-/** Finds the command's name. The common options may come before it. */
+/** Finds the command's name. The common options may come before it, and so may the word "help". */
 export function parseCommandLine(args: string[]) {
   const { values, tokens } = parseArgs({ args, options: COMMON_OPTIONS, strict: false, tokens: true });
-  const first = tokens.find((token) => token.kind === 'positional');
+  const [first, second] = tokens.filter((token) => token.kind === 'positional');
+  const isHelp = first?.value === 'help';
   return {
-    name: first?.value,
+    name: (isHelp ? second : first)?.value,
     rest: args.filter((_, index) => index !== first?.index),
-    wantsHelp: values.help === true,
-    wantsVersion: values['version'] === true,
+    wantsHelp: isHelp || values.help === true,
+    wantsJson: values.json === true,
+    wantsVersion: first === undefined && values['version'] === true,
   };
 }
 
-export function parseOptions<const Options extends ParseArgsOptionsConfig>(args: string[], options: Options) {
+/** `most` is how many words the command takes besides its options. */
+export function parseOptions<const Options extends ParseArgsOptionsConfig>(
+  args: string[],
+  options: Options,
+  most: number,
+) {
+  let parsed;
   try {
-    return parseArgs({ args, options: { ...COMMON_OPTIONS, ...options }, allowPositionals: true });
+    parsed = parseArgs({ args, options: { ...COMMON_OPTIONS, ...options }, allowPositionals: true });
   } catch (thrown) {
     throw usageError(messageOf(thrown).replace(/ To specify a positional.*/s, ''));
   }
+  if (parsed.positionals.length > most) throw usageError('The command was given too many arguments.');
+  return parsed;
+}
+
+export function required(word: string | undefined, what: string): string {
+  if (!word) throw usageError(`The command needs ${what}.`);
+  return word;
+}
+
+export function wholeNumber(word: string | undefined, what: string): number | undefined {
+  if (word === undefined) return undefined;
+  if (!/^\d{1,15}$/.test(word)) throw usageError(`${what} must be a whole number, not "${word}".`);
+  return Number(word);
+}
+
+/** An option that would be ignored is refused, above all one such as --private. */
+export function refuseOptions(values: Record<string, unknown>, names: string[], context: string): void {
+  const given = names.find((name) => values[name] !== undefined);
+  if (given) throw usageError(`--${given} does not go with ${context}.`);
 }
 
 export function usageError(message: string): ToolError {

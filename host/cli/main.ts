@@ -1,17 +1,13 @@
 #!/usr/bin/env node
-import { readFileSync } from 'node:fs';
-import { ToolError } from '../errors.ts';
-import { MANIFEST } from '../package.ts';
+import { codeOf, ToolError } from '../errors.ts';
+import { version } from '../package.ts';
 import { type Command, COMMON_HELP, parseCommandLine, usageError } from './command.ts';
-import { call } from './commands/call.ts';
-import { setup } from './commands/setup.ts';
-import { printError } from './terminal.ts';
-
-const COMMANDS = new Map<string, Command>([call, setup].map((command) => [command.name, command]));
-const INTERRUPTED_STATUS = 130;
+import { COMMANDS } from './commands/index.ts';
+import { EXIT, exitStatus } from './exit.ts';
+import { printError, printJson } from './output.ts';
 
 function overview(): string {
-  const lines = [...COMMANDS.values()].map(({ name, summary }) => `  ${name.padEnd(8)}${summary}`);
+  const lines = [...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(9)}${summary}`);
   return `Turn your work into a link.
 
 Usage: dsh-pages COMMAND [OPTIONS]
@@ -21,25 +17,42 @@ ${lines.join('\n')}
 
 Options:
 ${COMMON_HELP}
-  --version          Show the version`;
+  --version          Show the version
+
+Examples:
+  dsh-pages preview report.md    See the page; this needs no token
+  dsh-pages publish report.md    Get its link; run it again to update the same link
+  dsh-pages publish --help       See a command's options`;
 }
 
-async function main(args: string[]): Promise<void> {
-  const { name, rest, wantsVersion, wantsHelp } = parseCommandLine(args);
-  const command = COMMANDS.get(name ?? '');
+async function main(args: string[]): Promise<number> {
+  const { name, rest, wantsVersion, wantsHelp, wantsJson } = parseCommandLine(args);
+  let command: Command | undefined;
   try {
-    if (wantsVersion)
-      return console.log((JSON.parse(readFileSync(MANIFEST, 'utf8')) as { version: string }).version);
-    if (name === undefined && (wantsHelp || args.length === 0)) return console.log(overview());
-    if (!command)
-      throw usageError(name === undefined ? 'No command was given.' : `There is no command "${name}".`);
-    if (wantsHelp) return console.log(`${command.summary}.\n\n${command.help}\n${COMMON_HELP}`);
-    await command.run(rest);
+    if (wantsVersion) return show(version());
+    if (name === undefined && (wantsHelp || args.length === 0)) return show(overview());
+    const entry = COMMANDS.get(name ?? '');
+    if (!entry) throw usageError(name === undefined ? 'No command was given.' : `There is no command "${name}".`);
+    ({ command } = await entry.load());
+    if (wantsHelp) return show(`${entry.summary}.\n\n${command.help}\n${COMMON_HELP}`);
+    return (await command.run(rest)) ?? EXIT.done;
   } catch (thrown) {
     const error = ToolError.from(thrown);
-    (command?.report ?? printError)(error);
-    process.exitCode = error.code === 'cancelled' ? INTERRUPTED_STATUS : 1;
+    if (wantsJson || command?.isPlumbing) printJson({ error });
+    else printError(error);
+    return command?.isPlumbing ? EXIT.failed : exitStatus(error);
   }
 }
 
-await main(process.argv.slice(2));
+function show(text: string): number {
+  console.log(text);
+  return EXIT.done;
+}
+
+// A reader that has seen enough, such as `head`, is no fault, and must not cut a change short.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error) => {
+    if (codeOf(error) !== 'EPIPE') throw error;
+  });
+}
+process.exitCode = await main(process.argv.slice(2));

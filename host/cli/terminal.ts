@@ -1,30 +1,62 @@
-/** Talk with the person. It all goes to standard error, which keeps standard output for results. */
+/** Questions and progress. They go to standard error, and only to a terminal. */
+import { openSync } from 'node:fs';
+import { ReadStream } from 'node:tty';
 import type { Approver } from '../engine/door.ts';
-import type { ToolError } from '../errors.ts';
+import { printable, tell } from './output.ts';
+
+const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+const FRAME_MS = 100;
+const ERASE_LINE = '\r\x1b[K';
+
+let spinner: NodeJS.Timeout | undefined;
 
 export const askOnTerminal: Approver = async (question, _personOnly, signal) => {
-  if (!process.stdin.isTTY || !process.stderr.isTTY || process.stdin.readableEnded) return 'unavailable';
+  const input = process.stderr.isTTY ? keyboard() : undefined;
+  if (!input) return 'unavailable';
   const { createInterface } = await import('node:readline');
+  endProgress();
   process.stderr.write(`${printable(question)}\nGo ahead? [y/N] `);
   // The terminal's own line editing is enough, and leaves Ctrl-C a signal.
-  const lines = createInterface({ input: process.stdin, terminal: false, signal });
+  const lines = createInterface({ input, terminal: false, signal });
   try {
     for await (const line of lines) return /^y(es)?$/i.test(line.trim()) ? 'allowed' : 'refused';
+    process.stderr.write('\n');
     return 'refused';
   } finally {
     lines.close();
+    input.destroy();
   }
 };
 
-export function showProgress(message: string): void {
-  if (process.stderr.isTTY) console.error(printable(message));
+/** The terminal itself, since standard input may have held the page. */
+function keyboard(): ReadStream | undefined {
+  try {
+    return new ReadStream(openSync(process.platform === 'win32' ? String.raw`\\.\CONIN$` : '/dev/tty', 'r+'));
+  } catch {
+    return undefined;
+  }
 }
 
-export function printError({ code, message, hint }: ToolError): void {
-  console.error(printable(`dsh-pages: ${message} [${code}]\n${hint}`));
+/** Keeps one line up to date, with the seconds since `start`. */
+export function showProgress(message: string, start: number): void {
+  if (!process.stderr.isTTY) return;
+  if (process.env['TERM'] === 'dumb') return tell(message);
+  const draw = () => {
+    const elapsed = performance.now() - start;
+    const frame = FRAMES[Math.floor(elapsed / FRAME_MS) % FRAMES.length];
+    const seconds = elapsed < 2000 ? '' : ` (${Math.floor(elapsed / 1000)} s)`;
+    // A line that wrapped could not be erased.
+    const line = `${frame} ${printable(message)}${seconds}`.slice(0, (process.stderr.columns || 80) - 1);
+    process.stderr.write(ERASE_LINE + line);
+  };
+  clearInterval(spinner);
+  spinner = setInterval(draw, FRAME_MS).unref();
+  draw();
 }
 
-/** File names and servers' words must not reach the terminal as escape sequences. */
-export function printable(text: string): string {
-  return text.replaceAll(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+export function endProgress(): void {
+  if (!spinner) return;
+  clearInterval(spinner);
+  spinner = undefined;
+  process.stderr.write(ERASE_LINE);
 }

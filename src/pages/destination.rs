@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::{
     Pages,
-    location::Layout,
-    options::{REPOSITORY, STRATEGY, Strategy},
+    location::{Layout, Location},
+    options::{BRANCH, REPOSITORY, STRATEGY, Strategy},
     registry::Registry,
     snapshot::{Snapshot, Wants},
 };
@@ -91,6 +91,27 @@ impl Choice {
         })
     }
 
+    /// What `setup` has prepared. None if the parts that it was told are in effect already.
+    pub(super) fn place(pages: &Pages, place: &Location, repo: bool, branch: bool) -> Option<Self> {
+        let options = &pages.options;
+        let owner_known = options.repository.is_some() || options.owner.is_some();
+        let mut values = Vec::new();
+        if repo && !(owner_known && options.is_shared(&place.repo)) {
+            values.push((REPOSITORY, Some(json!(place.repo.to_string()))));
+        }
+        if repo && options.strategy != Strategy::Shared {
+            values.push((STRATEGY, Some(json!(Strategy::Shared))));
+        }
+        if branch && options.branch != place.branch {
+            values.push((BRANCH, Some(json!(place.branch))));
+        }
+        let question = format!(
+            "Publish new artifacts through branch {} of {} from now on?",
+            place.branch, place.repo
+        );
+        (!values.is_empty()).then_some(Self { question, values })
+    }
+
     /// None if nothing is linked.
     pub fn unlink(pages: &Pages) -> Result<Option<Self>> {
         let fallback = super::Options::read(&pages.profile)?.shared_name();
@@ -129,7 +150,7 @@ impl Choice {
         // The registry's older form of a choice would otherwise go on overriding this one.
         if pages.registry.link().is_some() || pages.registry.strategy().is_some() {
             Registry::update(&pages.options.endpoint, |registry| {
-                for (option, _) in &choice.values {
+                for (option, _) in choice.values.iter().filter(|(option, _)| *option != BRANCH) {
                     registry.forget_setting(if *option == REPOSITORY {
                         "link"
                     } else {

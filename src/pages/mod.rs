@@ -7,12 +7,14 @@ mod change;
 pub mod compose;
 pub mod delete;
 pub mod destination;
+pub mod doctor;
 pub mod history;
 pub mod id;
 mod journal;
 pub mod location;
 mod manifest;
 mod offer;
+pub mod offline;
 pub mod options;
 mod plan;
 mod private;
@@ -33,7 +35,7 @@ use crate::{
     consent::{self, Approved, Plan},
     error::{Error, Result},
     github::{Api, Repo},
-    host::Caller,
+    host::{Caller, Door},
 };
 use location::{Layout, Location, Target};
 use options::Options;
@@ -63,6 +65,13 @@ impl<'a> Pages<'a> {
         Ok(Self { options, chosen, profile, registry, api, caller })
     }
 
+    /// Where new artifacts go, as a key in [`crate::links`].
+    pub fn destination_name(&self) -> Result<String> {
+        let Location { repo, branch, .. } = self.shared_target()?.location;
+        let repo = repo.to_string().to_lowercase();
+        Ok(format!("{}/{repo}:{branch}", self.options.endpoint.web_host()))
+    }
+
     fn approve<P: Plan>(&self, plan: P) -> Result<Approved<P>> {
         consent::approve(plan, self.options.approval, self.caller)
     }
@@ -72,14 +81,36 @@ impl<'a> Pages<'a> {
             return Ok(());
         }
         let name = &self.options.token_env;
-        Err(Error::new(
-            "no-token",
-            format!("There is no GitHub token: {name} is not set."),
-            format!(
-                "The user creates a fine-grained token at https://{}/settings/personal-access-tokens/new with Contents: read and write and Pages: read on the artifacts repository, and exports it as {name} or adds it to $DSH_HOME/.credentials.yaml. It must never be pasted into a chat.",
-                self.options.endpoint.web_host()
+        let token = format!(
+            "a fine-grained token at https://{}/settings/personal-access-tokens/new with Contents: read and write and Pages: read on the artifacts repository",
+            self.options.endpoint.web_host()
+        );
+        let hint = match self.caller.door {
+            Door::Terminal => format!(
+                "Create {token}, and export it as {name} or add it to $DSH_HOME/.credentials.yaml.\n\
+                 `dsh-pages setup` makes that repository. `dsh-pages preview` and the shelf need no token."
             ),
-        ))
+            _ => format!(
+                "The user creates {token}, and exports it as {name} or adds it to $DSH_HOME/.credentials.yaml. It must never be pasted into a chat."
+            ),
+        };
+        Err(Error::new("no-token", format!("There is no GitHub token: {name} is not set."), hint))
+    }
+
+    /// The publishing token is meant to be too weak to make repositories, so `gh`'s login comes first.
+    fn with_strongest_login(mut self) -> Result<Self> {
+        let login = Api::new(self.options.endpoint.clone(), offer::CLI_LOGIN, "the login of gh");
+        if login.token_source().is_some() {
+            self.api = login;
+        }
+        self.require_token().map_err(|missing| Error {
+            hint: format!(
+                "Run `gh auth login`, or set {} to a token with Administration, Contents and Pages: read and write.",
+                self.options.token_env
+            ),
+            ..missing
+        })?;
+        Ok(self)
     }
 
     fn shared_target(&self) -> Result<Target> {

@@ -15,8 +15,9 @@ use crate::{
 
 pub const REPOSITORY: Choosable = ("repository", &["owner", "repo"]);
 pub const STRATEGY: Choosable = ("repoStrategy", &[]);
+pub const BRANCH: Choosable = ("branch", &[]);
 /// Options that shape a grant are not here: only the profile sets them.
-pub const CHOOSABLE: &[Choosable] = &[REPOSITORY, STRATEGY];
+pub const CHOOSABLE: &[Choosable] = &[REPOSITORY, STRATEGY, BRANCH];
 
 const DEFAULT_CSP: &str = "object-src 'none'; base-uri 'none'";
 

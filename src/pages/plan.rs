@@ -43,8 +43,8 @@ pub struct Proposal {
     pub created: bool,
     /// The revision that is being brought back.
     pub restores: Option<u64>,
-    /// The absolute path of a source that should update this artifact from now on.
-    pub source: Option<String>,
+    /// The source and destination, as [`crate::links`] has them, that lead here from now on.
+    pub link: Option<(String, String)>,
 }
 
 pub struct Plan {
@@ -78,7 +78,7 @@ impl Proposal {
             from_document: FromDocument::default(),
             created: false,
             restores: None,
-            source: None,
+            link: None,
         }
     }
 

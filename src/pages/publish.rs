@@ -142,8 +142,8 @@ fn record(pages: &Pages, plan: &Plan, published: &mut Published, journal: Option
         recorded =
             Registry::update(&pages.options.endpoint, |registry| registry.record(&entry)).map(drop);
     }
-    if let Some(source) = &plan.proposal.source {
-        recorded = recorded.and(links::remember(source, super::ROW.id, spot.id.as_str()));
+    if let Some((source, destination)) = &plan.proposal.link {
+        recorded = recorded.and(links::remember(source, destination, spot.id.as_str()));
     }
     if let Err(fault) = recorded.and_then(|()| journal.map_or(Ok(()), Journal::finish)) {
         published.warnings.push(format!(

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::{
     Pages, account,
-    location::{Layout, NOJEKYLL, NOJEKYLL_CONTENT, SiteDir, Target},
-    offer::CLI_LOGIN,
+    destination::Choice,
+    location::{Layout, Location, NOJEKYLL, NOJEKYLL_CONTENT, SiteDir, Target},
     options::Visibility,
     provision,
     site::Site,
@@ -17,7 +17,7 @@ use crate::{
     consent::{self, Approved, Plan, Policy},
     error::{Error, Result},
     github::{
-        Api, Blobs, Branch, Repo,
+        Blobs, Branch, Repo,
         commit::{Author, Commit, Setback, Write, Writer},
     },
     host,
@@ -57,19 +57,8 @@ impl Plan for Step {
     }
 }
 
-pub fn setup(mut pages: Pages, wish: &Wish) -> Result<SetUp> {
-    // The publishing token is meant to be too weak for this, so `gh`'s login comes first.
-    let login = Api::new(pages.options.endpoint.clone(), CLI_LOGIN, "the login of gh");
-    if login.token_source().is_some() {
-        pages.api = login;
-    }
-    pages.require_token().map_err(|missing| Error {
-        hint: format!(
-            "Run `gh auth login`, or set {} to a token with Administration, Contents and Pages: read and write.",
-            pages.options.token_env
-        ),
-        ..missing
-    })?;
+pub fn setup(pages: Pages, wish: &Wish) -> Result<SetUp> {
+    let pages = pages.with_strongest_login()?;
     let target = target(&pages, wish)?;
     Setup { pages: &pages, wish, target, steps: Vec::new(), warnings: Vec::new() }.run()
 }
@@ -159,6 +148,7 @@ impl Setup<'_> {
                 Err(fault) => return Err(fault),
             }
         }
+        self.keep_using(location)?;
         Ok(SetUp {
             owner: repo.owner.clone(),
             repo: repo.name.clone(),
@@ -168,6 +158,24 @@ impl Setup<'_> {
             steps: self.steps,
             warnings: self.warnings,
         })
+    }
+
+    /// Makes a place that the flags named the destination, in DSH too.
+    fn keep_using(&mut self, location: &Location) -> Result<()> {
+        let Wish { owner, repo, branch, .. } = self.wish;
+        let named_repo = owner.is_some() || repo.is_some();
+        let Some(choice) = Choice::place(self.pages, location, named_repo, branch.is_some()) else {
+            return Ok(());
+        };
+        match choice.save(self.pages) {
+            Ok(()) => self.steps.push(format!("Publish new artifacts in {}", location.repo)),
+            Err(declined) if declined.code == "approval-refused" => {
+                let unchanged = self.pages.options.shared_name();
+                self.warnings.push(format!("New artifacts still go to {unchanged}."));
+            }
+            Err(fault) => return Err(fault),
+        }
+        Ok(())
     }
 
     /// A new site is served from `/docs`, which keeps the manifest off it. One in use stays put.

@@ -11,6 +11,7 @@ use crate::{
         self,
         compose::{self, MAX_DESCRIPTION, MAX_TITLE, Update, Wish},
         id::ArtifactId,
+        options::is_absolute_path,
         publish::{self, Journal, Published},
     },
     row::Row,
@@ -85,33 +86,72 @@ impl Tool for ArtifactPublish {
     type Output = Published;
 
     fn run(arguments: Arguments, call: &Call) -> Result<Published> {
-        match &arguments.shelf {
-            Some(name) => promote(&shelf::promoted(&call.config, name)?, arguments, call),
+        match arguments.shelf {
+            Some(_) => arguments.publish_again(false, call),
             None => arguments.publish(None, call),
         }
     }
 }
 
-/// Updates the artifact that the draft was last published as, unless the call names another.
-fn promote(draft: &Promoted, arguments: Arguments, call: &Call) -> Result<Published> {
-    let earlier = links::find(&draft.location, pages::ROW.id)?.filter(|id| {
-        arguments.id.is_none() && arguments.slug.as_ref().is_none_or(|slug| slug == id)
-    });
-    let Some(id) = earlier else { return arguments.publish(Some(draft), call) };
-    let update = Arguments { id: Some(id.clone()), slug: None, ..arguments.clone() };
-    match update.publish(Some(draft), call) {
-        Err(error) if matches!(error.code, "deleted" | "not-found") => {
-            // The caller counts on an update, which would have kept the page private.
-            let entry = call.pages()?.registry.entry(&ArtifactId::parse(&id)?);
-            let private = arguments.private.or(entry.map(|entry| entry.private));
-            Arguments { private, ..arguments }.publish(Some(draft), call)
-        }
-        result => result,
-    }
+/// A source whose link is remembered.
+struct Linked {
+    source: String,
+    destination: String,
+    draft: Option<Promoted>,
 }
 
 impl Arguments {
-    fn publish(self, draft: Option<&Promoted>, call: &Call) -> Result<Published> {
+    /// Updates the artifact that the draft or file was last published as, unless the call names
+    /// another or wants a `fresh` link.
+    pub(super) fn publish_again(self, fresh: bool, call: &Call) -> Result<Published> {
+        let Some(linked) = self.linked(call)? else { return self.publish(None, call) };
+        if self.id.is_some() {
+            return self.publish(Some(&linked), call);
+        }
+        let ids = links::all(&linked.source)?;
+        let earlier = ids.get(&linked.destination);
+        let wanted = |id: &&String| !fresh && self.slug.as_ref().is_none_or(|slug| slug == *id);
+        if let Some(id) = earlier.filter(wanted) {
+            let update = Self { id: Some(id.clone()), slug: None, ..self.clone() };
+            match update.publish(Some(&linked), call) {
+                Err(error) if matches!(error.code, "deleted" | "not-found") => {}
+                result => return result,
+            }
+        }
+        // A source that was private stays so at a new link, unless the call says otherwise.
+        let registry = call.pages()?.registry;
+        let is_private = |id: &String| {
+            let entry = ArtifactId::parse(id).ok().and_then(|id| registry.entry(&id));
+            entry.is_some_and(|entry| entry.private)
+        };
+        let was_private = earlier.map_or_else(|| ids.values().any(is_private), is_private);
+        let private = self.private.or(was_private.then_some(true));
+        Self { private, ..self }.publish(Some(&linked), call)
+    }
+
+    fn linked(&self, call: &Call) -> Result<Option<Linked>> {
+        Ok(match (&self.shelf, &self.path) {
+            (Some(name), _) => {
+                let draft = shelf::promoted(&call.config, name)?;
+                let (source, destination) = (draft.location.clone(), pages::ROW.id.into());
+                Some(Linked { source, destination, draft: Some(draft) })
+            }
+            (None, Some(path)) if !is_absolute_path(path) => {
+                return Err(Error::argument(
+                    "A file is remembered by its absolute path.",
+                    "Give path as one.",
+                ));
+            }
+            (None, Some(path)) => {
+                let destination = call.pages()?.destination_name()?;
+                Some(Linked { source: path.clone(), destination, draft: None })
+            }
+            (None, None) => None,
+        })
+    }
+
+    fn publish(self, linked: Option<&Linked>, call: &Call) -> Result<Published> {
+        let draft = linked.and_then(|linked| linked.draft.as_ref());
         self.check()?;
         let pages = call.pages()?;
         let journal = Journal::open((&call.caller.workspace, self.identity()))?;
@@ -164,8 +204,8 @@ impl Arguments {
                 ));
             }
         };
+        proposal.link = linked.map(|linked| (linked.source.clone(), linked.destination.clone()));
         if let Some(draft) = draft {
-            proposal.source = Some(draft.location.clone());
             proposal.warnings.extend_from_slice(&draft.warnings);
         }
         match self.dry_run {

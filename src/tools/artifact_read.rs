@@ -61,8 +61,21 @@ impl Tool for ArtifactRead {
     type Arguments = Arguments;
     type Output = Window;
 
-    fn run(Arguments { id, file, rev, offset, limit }: Arguments, call: &Call) -> Result<Window> {
-        let (offset, limit) = (offset.unwrap_or(0), within("limit", limit, 8000, 20_000)?);
+    fn run(arguments: Arguments, call: &Call) -> Result<Window> {
+        arguments.read(8000, 20_000, call)
+    }
+}
+
+impl Arguments {
+    pub(super) fn read(
+        self,
+        default_limit: usize,
+        max_limit: usize,
+        call: &Call,
+    ) -> Result<Window> {
+        let Self { id, file, rev, offset, limit } = self;
+        let (offset, limit) =
+            (offset.unwrap_or(0), within("limit", limit, default_limit, max_limit)?);
         let prefetch = match &file {
             Some(name) => Prefetch::File(text_file(name)?),
             None => Prefetch::Source,

@@ -18,10 +18,16 @@ mod git_stage;
 mod git_status;
 mod git_sync;
 mod github_pr;
+mod doctor;
+mod find_link;
 mod htmlrun;
+mod preview;
+mod publish_file;
 mod qr;
+mod read_whole;
 mod schema;
 mod setup;
+mod terminal_hints;
 mod tool;
 
 use artifact_publish::Edit;
@@ -32,6 +38,7 @@ use crate::{
     error::{Error, Result},
     git,
     host::{Caller, Catalog, Grant, Outcome},
+    host::{Caller, Catalog, Door, Grant, Outcome},
     pages,
     row::{Access, Offer, Row},
     shelf, text,
@@ -48,6 +55,12 @@ const TOOLS: &[&dyn Registered] = &[
     &artifact_repository::ArtifactRepository,
     &artifact_history::ArtifactHistory,
     &qr::Qr,
+    &publish_file::PublishFile,
+    &find_link::FindLink,
+    &read_whole::ReadWhole,
+    &preview::Preview,
+    &doctor::Doctor,
+    &doctor::DoctorLive,
     &htmlrun::Htmlrun,
     &setup::Setup,
     &artifact::Artifact,
@@ -86,7 +99,11 @@ pub fn grant_for(tool: &str, config: &str) -> Result<Grant> {
 }
 
 pub fn call(tool: &str, arguments: String, config: &str, caller: Caller) -> Result<Outcome> {
-    find(tool)?.call(arguments, &Call { config: Config::parse(config)?, caller })
+    let call = Call { config: Config::parse(config)?, caller };
+    find(tool)?.call(arguments, &call).map_err(|error| match call.caller.door {
+        Door::Terminal => terminal_hints::reword(error),
+        Door::Agent | Door::Panel => error,
+    })
 }
 
 fn find(name: &str) -> Result<&'static dyn Registered> {

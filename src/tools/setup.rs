@@ -84,7 +84,7 @@ impl Tool for Setup {
         let next_steps = format!(
             "1. Create a token at https://{host}/settings/personal-access-tokens/new for {owner}/{repo} only,\n   \
                 with Contents: read and write and Pages: read. Export it as {token}.\n\
-             2. Put this row in the DSH profile's cordis.patch.yml:\n\n   - id: {}\n     config:{options}",
+             2. Run `dsh-pages publish FILE`. To pin these options in DSH, put this row in the profile's cordis.patch.yml:\n\n   - id: {}\n     config:{options}",
             Self::ROW.id
         );
         Ok(Output { done, next_steps })

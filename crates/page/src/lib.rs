@@ -22,6 +22,7 @@ use std::collections::BTreeMap;
 pub use edits::apply_edits;
 pub use inline::{MAX_INLINED_BYTES, inline};
 pub use marked::{source_name, strip_marked_tags};
+pub use media::media_type;
 pub use site::MAX_FILES;
 pub use text::decode;
 

@@ -1,10 +1,9 @@
-import { text } from 'node:stream/consumers';
 import { type Command, parseOptions, usageError } from '../command.ts';
-import { runTool } from '../run-tool.ts';
+import { printJson } from '../output.ts';
+import { Session } from '../session.ts';
+import { readStandardInput } from '../sources.ts';
 
-export const call: Command = {
-  name: 'call',
-  summary: 'Run one tool and print its result as JSON',
+export const command: Command = {
   help: `Usage: dsh-pages call TOOL JSON [OPTIONS]
 
 JSON holds the tool's arguments; "-" reads it from standard input. The current folder is the
@@ -14,20 +13,15 @@ Example:
   dsh-pages call artifact_publish '{"path": "report.md", "title": "Report", "description": "Q3"}'
 
 Options:`,
+  isPlumbing: true,
 
   async run(args) {
-    const { values, positionals } = parseOptions(args, {});
-    const [tool, json, ...extra] = positionals;
-    if (tool === undefined || json === undefined || extra.length > 0) {
+    const { values, positionals } = parseOptions(args, {}, 2);
+    const [tool, json] = positionals;
+    if (tool === undefined || json === undefined) {
       throw usageError(`"call" takes a tool's name and one JSON argument, as in: call artifact_list '{}'`);
     }
-    const { value } = await runTool(tool, json === '-' ? await text(process.stdin) : json, values);
-    printJson(value);
+    const toolArguments = json === '-' ? await readStandardInput() : json;
+    printJson((await new Session(values).call(tool, toolArguments)).value);
   },
-
-  report: (error) => printJson({ error }),
 };
-
-function printJson(value: unknown): void {
-  console.log(JSON.stringify(value, undefined, 2));
-}

@@ -106,7 +106,7 @@ fn check_free(pages: &Pages, snapshot: &Snapshot, id: &ArtifactId) -> Result<()>
 }
 
 /// The title of a document that has none.
-fn name_of(source: &Source) -> String {
+pub fn name_of(source: &Source) -> String {
     let name = match source {
         Source::File { path, .. } => path.rsplit_once('.').map(|(stem, _)| stem),
         Source::Folder { path } => Some(path.as_str()),

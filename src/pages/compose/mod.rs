@@ -5,7 +5,7 @@ mod update;
 
 use page::{Draft, Files};
 
-pub use create::create;
+pub use create::{create, name_of};
 pub use update::{Update, update};
 
 use super::{
@@ -59,10 +59,10 @@ fn add_bundle(pages: &Pages, proposal: &mut Proposal, draft: Draft) -> Result<()
     Ok(())
 }
 
-fn title_of(draft: &Draft) -> Option<String> {
+pub(super) fn title_of(draft: &Draft) -> Option<String> {
     text::to_line(draft.title.as_ref()?, MAX_TITLE)
 }
 
-fn description_of(draft: &Draft) -> Option<String> {
+pub(super) fn description_of(draft: &Draft) -> Option<String> {
     text::to_line(draft.description.as_ref()?, MAX_DESCRIPTION)
 }

@@ -1,0 +1,40 @@
+import { type Command, FLAG, parseOptions, TEXT, wholeNumber } from '../command.ts';
+import { printTable, tell } from '../output.ts';
+import { Session } from '../session.ts';
+
+interface Listed {
+  total: number;
+  artifacts: { id: string; title: string; url: string; rev: number; updatedAt: string; status: string; private?: true }[];
+  notes: string[];
+  nextOffset?: number;
+}
+
+export const command: Command = {
+  help: `Usage: dsh-pages list [TEXT] [OPTIONS]
+
+Newest first. TEXT is looked for in ids, titles, descriptions and repositories. In a pipe, each
+line has the id, revision, time, access, link and title, separated by tabs.
+
+Options:
+  --deleted          Include deleted pages
+  --limit N          Show at most N, from 1 to 200 (default: 50)
+  --offset N         Skip the first N`,
+
+  async run(args) {
+    const { values, positionals } = parseOptions(args, { deleted: FLAG, limit: TEXT, offset: TEXT }, 1);
+    const [query] = positionals;
+    const [limit, offset] = [wholeNumber(values.limit, '--limit'), wholeNumber(values.offset, '--offset')];
+    const session = new Session(values);
+    const result = await session.call<Listed>('artifact_list', { query, includeDeleted: values.deleted, limit, offset });
+    session.show(result, ({ value: { artifacts, total, notes, nextOffset } }) => {
+      const rows = artifacts.map(({ id, rev, updatedAt, status, url, title, ...item }) => {
+        const access = status === 'deleted' ? status : item.private ? 'private' : 'public';
+        return [id, rev, updatedAt, access, url, title];
+      });
+      printTable(['ID', 'REV', 'UPDATED', 'ACCESS', 'LINK', 'TITLE'], rows);
+      if (total === 0) tell(query === undefined ? 'There are no pages.' : 'No page matches.');
+      if (nextOffset !== undefined) tell(`There are ${total} in all. --offset ${nextOffset} shows the next.`);
+      for (const note of notes) tell(`Note: ${note}`);
+    });
+  },
+};

@@ -1,0 +1,144 @@
+import { parse } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { type Command, FLAG, parseOptions, refuseOptions, required, TEXT, TEXTS, usageError } from '../command.ts';
+import { exitStatusOf, printLink, showQr, type Status } from '../links.ts';
+import { printTable, tell } from '../output.ts';
+import { type Result, Session } from '../session.ts';
+import { PAGE_HELP, PAGE_OPTIONS, readSource, type Source } from '../sources.ts';
+
+const OPTIONS = {
+  ...PAGE_OPTIONS,
+  to: TEXT,
+  shelf: TEXT,
+  private: FLAG,
+  public: FLAG,
+  new: FLAG,
+  id: TEXT,
+  slug: TEXT,
+  'rotate-key': FLAG,
+  'remove-asset': TEXTS,
+  wait: FLAG,
+  qr: FLAG,
+  'dry-run': FLAG,
+  note: TEXT,
+  name: TEXT,
+};
+const FOR_PAGES_ONLY = 'private public id slug rotate-key remove-asset wait title description asset'.split(' ');
+
+type Values = ReturnType<typeof parseOptions<typeof OPTIONS>>['values'];
+type Size = { name: string; bytes: number };
+
+const DESTINATIONS = new Map([
+  ['pages', { send: toPages, refuses: ['note', 'name'] }],
+  ['htmlrun', { send: toHtmlRun, refuses: [...FOR_PAGES_ONLY, 'kind', 'name'] }],
+  ['shelf', { send: toShelf, refuses: [...FOR_PAGES_ONLY, 'shelf', 'new', 'note', 'qr'] }],
+]);
+
+export const command: Command = {
+  help: `Usage: dsh-pages publish FILE|FOLDER|- [OPTIONS]
+
+FILE is Markdown or HTML, and the local files that it uses go with it. "-" reads standard input.
+Publishing the same path again updates the same link. Only the link goes to standard output.
+
+Examples:
+  dsh-pages publish report.md
+  dsh-pages publish dist --private --qr
+  dsh-pages publish report.md --id weekly --yes --wait
+
+Options:
+  --to DESTINATION   pages (the default), htmlrun or shelf
+  --private          Encrypt the page, so that only people with the whole link can read it
+  --public           With --new, give a private page a public link
+  --new              Make a fresh link, and leave the old one as it is
+  --id ID            Update the page with this id or link, as on a machine that has not seen it
+  --slug ID          Choose the id of a new page
+  --rotate-key       Give a private page a new key, and so a new link
+  --wait             Wait until the link is live
+  --qr               Also show the link as a QR code
+  --dry-run          List the files and warnings, and publish nothing
+  --shelf NAME       Publish a draft from the shelf, in place of FILE
+${PAGE_HELP}
+  --remove-asset NAME  Take a published file off the page; may be repeated
+  --note TEXT        With --to htmlrun, a note on this version
+  --name NAME        With --to shelf, the draft's name (default: the file's)`,
+
+  async run(args) {
+    const { values, positionals } = parseOptions(args, OPTIONS, 1);
+    const [given] = positionals;
+    const to = values.to ?? 'pages';
+    const destination = DESTINATIONS.get(to);
+    if (!destination) throw usageError(`--to takes pages, htmlrun or shelf, not "${to}".`);
+    refuseOptions(values, destination.refuses, `--to ${to}`);
+    if (values.private) refuseOptions(values, ['public'], '--private');
+    if (values.new) refuseOptions(values, ['id'], '--new');
+    if (values['dry-run']) refuseOptions(values, ['wait', 'qr'], '--dry-run');
+    if (given !== undefined) refuseOptions(values, ['shelf'], 'a file');
+    if (values.shelf === undefined && values.id === undefined) required(given, 'a file, a folder or "-"');
+
+    const source = await readSource(given, values);
+    const send = values['dry-run'] && to !== 'pages' ? tryAsOneDocument : destination.send;
+    return send(new Session(values), source, values);
+  },
+};
+
+async function toPages(session: Session, source: Source, values: Values): Promise<number | void> {
+  const { id, slug, shelf } = values;
+  const page = {
+    ...source.page,
+    id,
+    slug,
+    shelf,
+    private: values.public ? false : values.private,
+    rotateKey: values['rotate-key'],
+    removeAssets: values['remove-asset'],
+    dryRun: values['dry-run'],
+  };
+  type Published = { id: string; url: string; warnings: string[]; sizes?: Size[] };
+  const result = await session.call<Published>('publish_file', { page, new: values.new }, source.workspace);
+  const { sizes, warnings, url } = result.value;
+  if (sizes) return session.show(result, () => printDryRun(sizes, warnings));
+
+  session.show(result, printLink);
+  if (values.qr) await showQr(session, url);
+  if (!values.wait) return;
+  const { value, text } = await session.call<Status>('artifact_status', { id: result.value.id, wait: true });
+  tell(exitStatusOf(value) === 0 ? 'The link is live.' : text);
+  return exitStatusOf(value);
+}
+
+async function toHtmlRun(session: Session, { page, workspace }: Source, values: Values): Promise<void> {
+  if (page.content !== undefined) throw usageError('html.run knows a page by its path, so it needs a file.');
+  const args = { action: 'publish', file: page.path, shelf: values.shelf, note: values.note, forceNew: values.new };
+  const result = await session.call<{ url: string }>('htmlrun', args, workspace);
+  session.show(result, printLink);
+  if (values.qr) await showQr(session, result.value.url);
+}
+
+async function toShelf(session: Session, { page, workspace }: Source, values: Values): Promise<void> {
+  const name = required(values.name ?? (page.path && parse(page.path).name), '--name for standard input');
+  const args = { command: 'write', path: name, file: page.path, content: page.content, format: page.kind };
+  session.show(await session.call<{ path: string }>('artifact', args, workspace), ({ value, text }) =>
+    printLink({ value: { url: pathToFileURL(value.path).href }, text }),
+  );
+}
+
+async function tryAsOneDocument(session: Session, { page, workspace }: Source, values: Values): Promise<void> {
+  refuseOptions(values, ['shelf'], '--dry-run --to htmlrun');
+  const built: Result<{ title: string; files: Size[]; warnings: string[] }> = await session.call(
+    'preview',
+    { ...page, inline: true },
+    workspace,
+  );
+  const { title, files, warnings } = built.value;
+  const sizes = files.map(({ name, bytes }) => ({ name, bytes }));
+  session.show({ ...built, value: { title, dryRun: true, sizes, warnings } }, () => printDryRun(sizes, warnings));
+}
+
+function printDryRun(sizes: Size[], warnings: string[]): void {
+  printTable(
+    ['BYTES', 'FILE'],
+    sizes.map(({ name, bytes }) => [bytes, name]),
+  );
+  for (const warning of warnings) tell(`Warning: ${warning}`);
+  tell('Dry run: nothing was published.');
+}

@@ -1,0 +1,108 @@
+//! The files that a publish would send, built for a page that has no address yet.
+
+use std::collections::BTreeMap;
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    artifact::INDEX,
+    compose::{self, MAX_DESCRIPTION, MAX_TITLE},
+    options::Options,
+};
+use crate::{
+    error::{Error, Result},
+    screening::{FileToScreen, Screening},
+    sources::{Asset, Loader, NothingPublished, PageKind},
+    text,
+};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Wish {
+    /// Workspace file or folder.
+    path: Option<String>,
+    /// The page itself, in place of path.
+    content: Option<String>,
+    kind: Option<PageKind>,
+    title: Option<String>,
+    description: Option<String>,
+    assets: Option<Vec<Asset>>,
+    /// Make one self-contained document, as html.run and the shelf hold.
+    inline: Option<bool>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Built {
+    pub title: String,
+    pub files: Vec<BuiltFile>,
+    /// The workspace files and folders whose change could change the result. Some may not exist.
+    watch: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct BuiltFile {
+    name: String,
+    media_type: &'static str,
+    pub bytes: u64,
+    base64: String,
+}
+
+pub fn build(options: &Options, wish: Wish) -> Result<Built> {
+    let mut loader =
+        Loader::new(options.max_publish_bytes, "maxPublishBytes", options.block_secrets);
+    let source = match (wish.path, wish.content) {
+        (Some(path), None) => loader.file_or_folder(&path, wish.kind)?,
+        (None, Some(text)) => {
+            let kind = wish.kind.map_or_else(|| page::Kind::of_content(&text), Into::into);
+            loader.content(text, kind)?
+        }
+        _ => {
+            return Err(Error::argument("There is no one page to build.", "Pass path or content."));
+        }
+    };
+    let line = |name, given: Option<String>, max| {
+        given.map(|given| text::line(name, &given, max)).transpose()
+    };
+    let name = compose::name_of(&source);
+    let assets = loader.assets(&wish.assets.unwrap_or_default())?;
+    let request = page::Request { source, assets, kept: BTreeMap::new() };
+    let draft = loader.draft(request, &mut NothingPublished)?;
+    let title = line("title", wish.title, MAX_TITLE)?.or_else(|| compose::title_of(&draft));
+    let title = title.unwrap_or(name);
+    let description = line("description", wish.description, MAX_DESCRIPTION)?
+        .or_else(|| compose::description_of(&draft));
+    let page::Bundle { files, mut warnings } = draft.finish(&page::Head {
+        title: &title,
+        description: description.as_deref(),
+        url: None,
+        csp: &options.csp,
+        noindex: options.noindex,
+    });
+
+    let mut screening = Screening::new(options.block_secrets);
+    screening.check_files(files.iter().map(|(name, file)| {
+        let (origin, rendered) = (file.origin.as_deref(), file.rendered);
+        (name.as_str(), FileToScreen { bytes: &file.bytes, origin, rendered })
+    }));
+    warnings.extend(screening.warnings()?);
+
+    let files = if wish.inline == Some(true) {
+        let (html, more) = page::inline(&files)?;
+        warnings.extend(more);
+        vec![BuiltFile::new(INDEX.to_owned(), html.as_bytes())]
+    } else {
+        files.into_iter().map(|(name, file)| BuiltFile::new(name, &file.bytes)).collect()
+    };
+    Ok(Built { title, files, watch: loader.consulted.into_iter().collect(), warnings })
+}
+
+impl BuiltFile {
+    fn new(name: String, bytes: &[u8]) -> Self {
+        let (media_type, base64) = (page::media_type(&name), BASE64_STANDARD.encode(bytes));
+        Self { name, media_type, bytes: bytes.len() as u64, base64 }
+    }
+}

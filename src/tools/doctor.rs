@@ -1,0 +1,107 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Call, Effect, Needs, Present, ROWS, Tool};
+use crate::{
+    error::{Error, Result},
+    host::Capabilities,
+    pages::{
+        self,
+        doctor::{self, Checkup, live},
+    },
+    row::Row,
+    text::bullets,
+};
+
+/// `engines` in package.json says the same.
+const OLDEST_NODE: [u32; 2] = [22, 19];
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Arguments {
+    /// The host's version of Node, such as 22.19.0.
+    node: String,
+}
+
+pub struct Doctor;
+
+impl Tool for Doctor {
+    const NAME: &str = "doctor";
+    const ROW: &Row = &pages::ROW;
+    const DESCRIPTION: &str = "Check Node, the settings, the token and the GitHub Pages set-up.";
+    const EFFECT: Effect = Effect::Reads;
+    const NEEDS: Needs = Needs::GITHUB;
+    const FOR_AGENTS: bool = false;
+
+    type Arguments = Arguments;
+    type Output = Checkup;
+
+    fn run(Arguments { node }: Arguments, call: &Call) -> Result<Checkup> {
+        let mut checkup = Checkup::default();
+        checkup.check("node", || check_node(&node));
+        let pages = checkup.check_and_keep("settings", || {
+            for row in ROWS {
+                (row.offer)(&call.config, None)?;
+                (row.reach)(&call.config)?;
+            }
+            Ok((call.pages()?, "The options, saved choices and registry can be read.".into()))
+        });
+        if let Some(pages) = pages {
+            doctor::check_set_up(&pages, &mut checkup);
+        }
+        Ok(checkup)
+    }
+}
+
+fn check_node(version: &str) -> Result<String> {
+    let numbers: Vec<u32> = version.split('.').map_while(|part| part.parse().ok()).collect();
+    if numbers.as_slice() >= OLDEST_NODE.as_slice() {
+        return Ok(format!("Node {version}."));
+    }
+    let [major, minor] = OLDEST_NODE;
+    Err(Error::new(
+        "old-node",
+        format!("Node {version} is too old."),
+        format!("Install Node {major}.{minor} or later."),
+    ))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LiveArguments {
+    /// The scratch repository, as name or owner/name. Default: dsh-pages-doctor.
+    repo: Option<String>,
+}
+
+pub struct DoctorLive;
+
+impl Tool for DoctorLive {
+    const NAME: &str = "doctor_live";
+    const ROW: &Row = &live::ROW;
+    const DESCRIPTION: &str =
+        "Try publish, update, race, read and delete on a scratch repository on GitHub.";
+    const EFFECT: Effect = Effect::Changes;
+    const NEEDS: Needs =
+        Needs { github_cli: true, probe: true, ..Needs::GITHUB.and(Capabilities::APPROVAL) };
+    const FOR_AGENTS: bool = false;
+
+    type Arguments = LiveArguments;
+    type Output = Checkup;
+
+    fn run(LiveArguments { repo }: LiveArguments, call: &Call) -> Result<Checkup> {
+        live::run(call.pages()?, repo.as_deref())
+    }
+}
+
+impl Present for Checkup {
+    fn text(&self) -> String {
+        let lines = self.checks.iter().map(|check| {
+            let verdict = if check.passed { "pass" } else { "FAIL" };
+            let detail = check.detail.replace('\n', " ");
+            format!("{verdict}  {:<10} {:>6} ms  {detail}", check.name, check.ms)
+        });
+        lines.collect::<Vec<_>>().join("\n")
+            + &bullets("Note", &self.notes)
+            + &bullets("Left behind", &self.left_behind)
+    }
+}
