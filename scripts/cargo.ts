@@ -29,7 +29,7 @@ export function buildComponent(crate: string, profile: string): string {
   return join(output, TARGET, profile, `${stem}.wasm`);
 }
 
-function rustSysroot(): string {
+export function rustSysroot(): string {
   try {
     return execFileSync('rustc', ['--print', 'sysroot'], { cwd: ROOT, encoding: 'utf8' }).trim();
   } catch (cause) {

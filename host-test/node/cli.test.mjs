@@ -9,11 +9,10 @@ import { makeCli } from '../support/cli.mjs';
 import { ROOT, scratchFolder, writeFiles } from '../support/paths.mjs';
 import { finished } from '../support/process.mjs';
 import { serve } from '../support/server.mjs';
-import { startSite } from '../support/site.mjs';
+import { startSite, textAt } from '../support/site.mjs';
 
 const NOTE = { title: 'A note', description: 'For a test', content: '# A note\n\nHello.' };
 const PUBLISH_NOTE = ['call', 'artifact_publish', JSON.stringify(NOTE)];
-const textAt = async (url) => (await fetch(url)).text();
 
 function assertFailed({ status, stdout }, code) {
   const { error, ...rest } = JSON.parse(stdout);
@@ -104,13 +103,14 @@ test('mistakes are errors with a code, a cause and a hint', async (t) => {
   assert.doesNotMatch(message, /hidden/);
 
   const unknown = await cli.run(['publsh']);
-  assert.deepEqual([unknown.status, unknown.stdout], [1, '']);
+  assert.deepEqual([unknown.status, unknown.stdout], [2, '']);
   assert.match(unknown.stderr, /no command "publsh"/);
 });
 
 test('--help explains the program and each command', async () => {
   for (const [args, expected] of [
-    [['--help'], /call .*\n +setup /],
+    [['--help'], /publish .*\n +preview /],
+    [['help', 'publish'], /Usage: dsh-pages publish FILE/],
     [['call', '-h'], /Usage: dsh-pages call TOOL JSON/],
     [['setup', '--help'], /--private[^]*--yes/],
   ]) {
@@ -130,10 +130,10 @@ test('Ctrl-C cancels a call that is waiting for a server', async (t) => {
   await once(server, 'request');
   child.kill('SIGINT');
   const { status, stdout } = await finished(child);
-  assert.deepEqual([status, JSON.parse(stdout).error.code], [130, 'cancelled']);
+  assert.deepEqual([status, JSON.parse(stdout).error.code], [1, 'cancelled']);
 });
 
-test('setup passes its flags on, and the site that it makes takes a page', async (t) => {
+test('setup passes its flags on, and new pages go to the site that it makes', async (t) => {
   const { github, options, env } = await startSite(t, { empty: true });
   const flags = [
     '--repo',
@@ -144,20 +144,15 @@ test('setup passes its flags on, and the site that it makes takes a page', async
     '--author',
     'A Tester <tester@example.com>',
   ];
-  const { status, stdout, stderr } = await makeCli({ config: { 'gh-pages-artifacts': options }, env }).run([
-    'setup',
-    ...flags,
-    '--yes',
-  ]);
+  const cli = makeCli({ config: { 'gh-pages-artifacts': { apiBaseUrl: options.apiBaseUrl } }, env });
+  const { status, stdout, stderr } = await cli.run(['setup', ...flags, '--yes']);
   assert.equal(status, 0, stderr);
   assert.match(stdout, /my-pages[^]*tester@example\.com/);
   assert.notEqual(await github.repo(`${github.user}/my-pages`).read('site', 'docs/.nojekyll'), null);
 
-  const cli = makeCli({
-    config: { 'gh-pages-artifacts': { ...options, repo: 'my-pages', branch: 'site' } },
-    env,
-  });
-  assert.match(await textAt((await cli.call('artifact_publish', NOTE, '--yes')).url), /Hello/);
+  const { url, repository } = await cli.call('artifact_publish', NOTE, '--yes');
+  assert.equal(repository, `${github.user}/my-pages`);
+  assert.match(await textAt(url), /Hello/);
 });
 
 test('the demo prints a link that serves the example until Ctrl-C', async (t) => {

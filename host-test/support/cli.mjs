@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -30,5 +31,26 @@ export function makeCli({ workspace = scratchFolder(), home = scratchFolder(), c
     return JSON.parse((await run(['call', tool, '-', ...flags], JSON.stringify(args))).stdout);
   }
 
-  return { workspace, home, options, commandLine, start, run, call };
+  /** Standard output of a run that must succeed. */
+  async function ok(...args) {
+    const { status, stdout, stderr } = await run(args);
+    assert.equal(status, 0, stderr + stdout);
+    return stdout;
+  }
+
+  /** Standard error of a run that must exit with `expected` and print no result. */
+  async function fails(expected, ...args) {
+    const { status, stdout, stderr } = await run(args);
+    assert.deepEqual([status, stdout], [expected, ''], stderr);
+    return stderr;
+  }
+
+  /** The link of an approved publish, which must be all of standard output. */
+  async function publish(...args) {
+    const stdout = await ok('publish', ...args, '--yes');
+    assert.match(stdout, /^(http|file):\S+\n$/);
+    return stdout.trim();
+  }
+
+  return { workspace, home, options, commandLine, start, run, call, ok, fails, publish };
 }

@@ -1,3 +1,5 @@
+import { makeCli } from './cli.mjs';
+import { scratchFolder, writeFiles } from './paths.mjs';
 import { startGitHub } from './simulator.mjs';
 
 /**
@@ -16,3 +18,13 @@ export async function startSite(t, flags) {
     commitCount: async () => (await github.repo().commits('gh-pages')).length,
   };
 }
+
+/** The CLI in a workspace that holds `files`, with a site of its own and its html.run. */
+export async function startCli(t, files = {}, flags = {}) {
+  const site = await startSite(t, flags);
+  const workspace = await writeFiles(scratchFolder(), files);
+  const env = { ...site.env, HTMLRUN_BASE_URL: site.github.htmlRun.url };
+  return { site, env, cli: makeCli({ workspace, config: site.config, env }) };
+}
+
+export const textAt = async (url) => (await fetch(url)).text();

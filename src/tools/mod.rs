@@ -9,6 +9,8 @@ mod artifact_read;
 mod artifact_repository;
 mod artifact_revisions;
 mod artifact_status;
+mod doctor;
+mod find_link;
 mod git_branch;
 mod git_commit;
 mod git_diff;
@@ -18,8 +20,6 @@ mod git_stage;
 mod git_status;
 mod git_sync;
 mod github_pr;
-mod doctor;
-mod find_link;
 mod htmlrun;
 mod preview;
 mod publish_file;
@@ -37,7 +37,6 @@ use crate::{
     config::Config,
     error::{Error, Result},
     git,
-    host::{Caller, Catalog, Grant, Outcome},
     host::{Caller, Catalog, Door, Grant, Outcome},
     pages,
     row::{Access, Offer, Row},
