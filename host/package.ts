@@ -6,6 +6,8 @@ export const WORKER_SCRIPT = join(import.meta.dirname, 'worker.cjs');
 export const COMPONENTS = join(import.meta.dirname, '..', 'components');
 /** What `describe` offers under the default configuration. */
 export const BUILT_CATALOG = join(COMPONENTS, 'catalog.json');
+/** One plugin for each row, named by its id. */
+export const ROWS = join(import.meta.dirname, '..', 'rows');
 const MANIFEST = join(import.meta.dirname, '..', '..', 'package.json');
 
 export function version(): string {

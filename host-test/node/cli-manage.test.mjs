@@ -130,3 +130,13 @@ test('doctor --live asks, works on a scratch repository, and leaves the real one
   assert.deepEqual([await site.commitCount(), registry()], before);
   assert.ok(existsSync(join(cli.home, 'dsh-pages-doctor', 'registry.json')));
 });
+
+test('doctor --live fails the check that GitHub fails, and says what it could not delete', async (t) => {
+  const { cli, site } = await startCli(t);
+  const effect = { reply: { status: 403, body: { message: 'Forbidden' } } };
+  await site.github.inject({ effect, body: 'Delete artifact', always: true });
+  const { status, stdout } = await cli.run(['doctor', '--live', '--yes']);
+  assert.equal(status, 8);
+  assert.match(stdout, /^pass +read +\d+ ms.*\nFAIL +delete +\d+ ms/m);
+  assert.equal(stdout.match(/Left behind: The test page http/g).length, 3);
+});

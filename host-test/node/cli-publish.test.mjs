@@ -175,9 +175,24 @@ test('html.run takes a file after sign-in, and keeps its link', async (t) => {
   assert.notEqual(await cli.publish('report.md', '--to', 'htmlrun', '--new'), url);
 });
 
-test('dsh-pages.json in DSH_HOME stands in for --config', async (t) => {
+test('with no --config, the options are those of dsh-pages.json, else of a DSH profile', async (t) => {
   const { cli, site } = await startCli(t, REPORT);
+  const publish = (...flags) =>
+    finished(spawn(process.execPath, [CLI, 'publish', 'report.md', '--new', ...flags], cli.options));
+  const patch = (prefix) =>
+    `\uFEFF- id: llm\r\n  config: { key: !!js process.env.KEY }\r\n- id: gh-pages-artifacts\r\n  config:\r\n` +
+    `    apiBaseUrl: ${site.options.apiBaseUrl}\r\n    approval: off\r\n    pathPrefix: ${prefix}\r\n`;
+  await writeFiles(cli.home, {
+    'profiles/headless/cordis.patch.yml': patch('headless'),
+    'profiles/web/cordis.patch.yml': patch('web'),
+    'profiles/computed/cordis.patch.yml': patch('!!js process.env.PREFIX'),
+  });
+  assert.equal((await publish()).status, 3);
+  assert.match((await publish('-y')).stdout, /\/web\/report-/);
+  assert.match((await publish('-y', '--profile', 'headless')).stdout, /\/headless\/report-/);
+  assert.match((await publish('-y', '--profile', 'computed')).stderr, /only DSH can/);
+  assert.match((await publish('-y', '--profile', 'lost')).stderr, /no DSH profile "lost"/);
+
   await writeFiles(cli.home, { 'dsh-pages.json': JSON.stringify(site.config) });
-  const { stdout } = await finished(spawn(process.execPath, [CLI, 'publish', 'report.md', '-y'], cli.options));
-  assert.match(await textAt(stdout), /First words/);
+  assert.match((await publish('-y')).stdout, /dsh-artifacts\/report-/);
 });

@@ -57,7 +57,7 @@ for (const [era, mode] of [
 
       const [{ uri, name }] = (await client.listResources()).resources;
       const [{ text }] = (await client.readResource({ uri })).contents;
-      assert.match(text, /artifact_publish/);
+      assert.match(text, /^# Publishing a page/);
       assert.equal((await client.listPrompts()).prompts[0].name, name);
       assert.equal((await client.getPrompt({ name })).messages[0].content.text, text);
       assert.ok(client.getInstructions().includes(uri));

@@ -12,6 +12,7 @@ export interface Command {
 
 export interface CommonOptions {
   config?: string | undefined;
+  profile?: string | undefined;
   yes?: boolean | undefined;
   json?: boolean | undefined;
 }
@@ -22,6 +23,7 @@ export const TEXTS = { type: 'string', multiple: true } as const;
 
 const COMMON_OPTIONS = {
   config: TEXT,
+  profile: TEXT,
   json: FLAG,
   yes: { type: 'boolean', short: 'y' },
   help: { type: 'boolean', short: 'h' },
@@ -29,6 +31,7 @@ const COMMON_OPTIONS = {
 
 export const COMMON_HELP = `  --json             Print the result, or the error, as JSON
   --config FILE      JSON that maps a row id, such as "gh-pages-artifacts", to its options
+  --profile NAME     Take the options from this DSH profile (default: web, or the first that has any)
   -y, --yes          Approve without being asked
   -h, --help         Show this help`;
 

@@ -3,11 +3,18 @@ import { join } from 'node:path';
 import type { Config } from '../engine/engine.ts';
 import { messageOf, ToolError } from '../errors.ts';
 import { dshHome } from '../system/home.ts';
+import { type CommonOptions, usageError } from './command.ts';
+import { profileConfig } from './profile.ts';
 
-/** The named file, or else the usual one, which lies where the component cannot write. */
-export function loadConfig(named: string | undefined): Config {
-  const path = named ?? join(dshHome(), 'dsh-pages.json');
-  if (named === undefined && !existsSync(path)) return {};
+/** The usual file lies where the component cannot write, since options decide what it may reach. */
+export async function loadConfig({ config, profile }: CommonOptions): Promise<Config> {
+  if (config !== undefined && profile !== undefined) throw usageError('--profile does not go with --config.');
+  if (config !== undefined) return readConfig(config);
+  const usual = join(dshHome(), 'dsh-pages.json');
+  return profile === undefined && existsSync(usual) ? readConfig(usual) : profileConfig(dshHome(), profile);
+}
+
+function readConfig(path: string): Config {
   try {
     const config: unknown = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path)));
     if (typeof config !== 'object' || config === null || Array.isArray(config))

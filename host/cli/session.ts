@@ -19,11 +19,10 @@ export class Session {
   readonly #engine = new Engine({ transport: viaNodeHttp });
   readonly #interruption = new AbortController();
   readonly #options: CommonOptions;
-  readonly #config: Config;
+  #config: Config | undefined;
 
   constructor(options: CommonOptions) {
     this.#options = options;
-    this.#config = loadConfig(options.config);
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => this.#interruption.abort());
   }
 
@@ -34,6 +33,7 @@ export class Session {
   /** `Value` names the part of the tool's output schema that the command prints. Text is JSON already. */
   async call<Value>(tool: string, args: object | string, workspace = process.cwd()): Promise<Result<Value>> {
     const json = typeof args === 'string' ? args : JSON.stringify(args);
+    this.#config ??= await loadConfig(this.#options);
     const home = dshHome();
     const start = performance.now();
     try {

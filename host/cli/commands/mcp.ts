@@ -17,7 +17,8 @@ Options:
   --git              Offer the git tools too`,
 
   async run(args) {
-    const { config, git = false, yes = false, root } = parseOptions(args, { root: TEXT, git: FLAG }, 0).values;
-    await serve({ config: loadConfig(config), git, yes, root: root === undefined ? undefined : realPath(root) });
+    const { values } = parseOptions(args, { root: TEXT, git: FLAG }, 0);
+    const root = values.root === undefined ? undefined : realPath(values.root);
+    await serve({ config: await loadConfig(values), git: values.git ?? false, yes: values.yes ?? false, root });
   },
 };

@@ -17,8 +17,8 @@ Options:
 
   async run(args) {
     const options = { owner: TEXT, repo: TEXT, branch: TEXT, docs: FLAG, private: FLAG, author: TEXT };
-    const { config, yes, json, ...wish } = parseOptions(args, options, 0).values;
-    const session = new Session({ config, yes, json });
+    const { config, profile, yes, json, ...wish } = parseOptions(args, options, 0).values;
+    const session = new Session({ config, profile, yes, json });
     session.show(await session.call('setup', wish));
   },
 };
