@@ -111,7 +111,9 @@ impl Trouble {
         {
             Some(Self::RateLimit)
         } else {
-            problem.message.starts_with("Something went wrong").then_some(Self::Outage)
+            let failed = matches!(problem.kind.as_str(), "INTERNAL" | "SERVICE_UNAVAILABLE")
+                || problem.message.starts_with("Something went wrong");
+            failed.then_some(Self::Outage)
         }
     }
 }

@@ -71,7 +71,13 @@ pub(super) fn refusal(doing: &str, message: &str) -> Error {
             "protected-branch",
             "Lift the branch's protection, let the token's user bypass it, or use an unprotected branch.",
         )
-    } else if says(&["not accessible by", "permission", "must have admin"]) {
+    } else if says(&[
+        "not accessible by",
+        "permission",
+        "must have admin",
+        "required scopes",
+        "saml enforcement",
+    ]) {
         (
             "permission-denied",
             "Give the token access to this repository; publishing needs Contents: read and write.",

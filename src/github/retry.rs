@@ -51,7 +51,7 @@ pub fn exchange(
         let (mut wait, mut pause) = (None, false);
         for ((place, mut request), outcome) in sent.zip(outcomes) {
             let verdict = match outcome {
-                Ok(response) => judge_response(api, response, attempt),
+                Ok(response) => judge_response(api, &request, response, attempt),
                 Err(failure) => judge_failure(api, &failure, attempt),
             };
             let answer = match verdict {
@@ -88,8 +88,10 @@ pub fn exchange(
     answers.into_iter().map(|(_, answer)| answer).collect()
 }
 
-fn judge_response(api: &Api, response: Response, attempt: u32) -> Verdict {
-    let trouble = graphql::Trouble::in_body(&response.body);
+fn judge_response(api: &Api, request: &Request, response: Response, attempt: u32) -> Verdict {
+    // Any other reply may be a published file that only looks like an error.
+    let is_graphql = request.url == api.endpoint.graphql();
+    let trouble = is_graphql.then(|| graphql::Trouble::in_body(&response.body)).flatten();
     let reply = Reply(response);
     let limited = match reply.status() {
         200 => trouble == Some(graphql::Trouble::RateLimit),

@@ -336,3 +336,26 @@ fn an_endless_reply_and_a_stall_end_in_an_error_and_the_next_call_works() {
         world.publish(json!({ "content": "A" }));
     }
 }
+
+#[test]
+fn a_published_file_that_looks_like_an_api_error_is_only_a_file() {
+    let world = World::new();
+    let sample = r#"{"errors":[{"type":"RATE_LIMITED","message":"API rate limit exceeded"}]}"#;
+    world.user.write("sample.json", sample);
+    world.publish(json!({ "slug": "a", "content": "A", "assets": [{ "path": "sample.json" }] }));
+    assert_eq!(world.publish(json!({ "id": "a", "private": true }))["rev"], 2);
+}
+
+#[test]
+fn graphql_errors_under_http_200_are_told_apart() {
+    let answers = |world: &World, kind: &str, message: &str| {
+        let body = json!({ "errors": [{ "type": kind, "message": message }] });
+        let reply = simulators::Response::json(200, &body);
+        world.github.inject(Fault::new(Effect::reply(reply)).when(moves_branch));
+    };
+    let world = World::new();
+    answers(&world, "SERVICE_UNAVAILABLE", "Try again");
+    assert_eq!(world.page("a")["rev"], 1);
+    answers(&world, "INSUFFICIENT_SCOPES", "Your token has not been granted the required scopes");
+    world.refused("permission-denied", "artifact_delete", json!({ "id": "a" }));
+}
