@@ -54,10 +54,16 @@ impl Screening {
     ) {
         let mut files: Vec<_> = files.into_iter().collect();
         let names: Vec<_> = files.iter().map(|(name, _)| *name).collect();
+        let found_before = self.findings.len();
         self.check("the list of file names", names.join("\n").as_bytes());
+        let names_are_clean = self.findings.len() == found_before;
         files.sort_by_key(|(_, file)| file.rendered);
         for (name, file) in files {
-            self.check(&text::file_name(file.origin.unwrap_or(name)), file.bytes);
+            let place = match names_are_clean {
+                true => text::file_name(file.origin.unwrap_or(name)),
+                false => "one of the files".to_owned(),
+            };
+            self.check(&place, file.bytes);
         }
     }
 

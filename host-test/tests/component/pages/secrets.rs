@@ -92,3 +92,16 @@ fn placeholders_pass_and_block_secrets_off_lets_heuristics_through() {
     world.publish(with_password());
     assert_eq!(world.questions().len(), 2);
 }
+
+#[test]
+fn a_secret_in_a_file_name_is_not_repeated_with_another_finding() {
+    let mut world = World::new();
+    world.user.approver = Approver::Refuses;
+    let secret = ["ghp", "_", PASSWORD, "Yc3Hb7Ns1Jd5Fg0Ue6Aw"].concat();
+    let path = format!("{secret}.txt");
+    world.user.write(&path, text(&with_password()["content"]));
+    let arguments = json!({ "content": "A", "assets": [{ "path": path }] });
+    let failure = world.refused("secret-found", "artifact_publish", arguments);
+    assert_has(&failure.message, "line 4");
+    assert!(!failure.message.contains(&secret), "{failure}");
+}
