@@ -6,6 +6,7 @@ mod diff;
 mod error;
 mod git;
 mod github;
+mod given;
 mod host;
 mod htmlrun;
 mod links;

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     config::RowValues,
     error::{Error, Result},
+    given::given,
     host::{
         diagrams,
         workspace::{self, Failure},
@@ -62,6 +63,7 @@ impl From<PageKind> for Kind {
 pub struct Asset {
     pub path: String,
     /// Published name, such as img/a.png. Default: the file's name.
+    #[serde(default, deserialize_with = "given")]
     pub name: Option<String>,
 }
 
@@ -217,7 +219,7 @@ impl Loader {
     }
 
     fn asset_name(&self, name: &str) -> Result<String> {
-        let name = name.strip_prefix("./").unwrap_or(name);
+        let name = published_name(name);
         let bad_part = |part: &str| {
             part.is_empty() || part.starts_with('.') || part.len() > MAX_NAME_PART_BYTES
         };
@@ -240,6 +242,11 @@ impl Loader {
         self.guard(name, name)?;
         Ok(name.to_owned())
     }
+}
+
+/// A name as a caller may write it, like a relative path.
+pub fn published_name(given: &str) -> &str {
+    given.trim_start_matches("./")
 }
 
 fn why(refusal: PathRefusal) -> &'static str {

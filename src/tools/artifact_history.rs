@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::{Call, Effect, Needs, Present, Tool, required, within};
 use crate::{
     error::Result,
+    given::given,
     host::Capabilities,
     pages::{
         self,
@@ -23,10 +24,13 @@ pub struct Arguments {
     id: String,
     action: Action,
     /// The revision to restore, or to diff with the current one (default: the one before).
+    #[serde(default, deserialize_with = "given")]
     rev: Option<u64>,
     /// For list: 1 to 100. Default 30.
+    #[serde(default, deserialize_with = "given")]
     limit: Option<usize>,
     /// For list: the nextCursor of the page before.
+    #[serde(default, deserialize_with = "given")]
     cursor: Option<String>,
 }
 

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use super::{Call, Effect, Needs, Present, Tool, within};
 use crate::{
     error::Result,
+    given::given,
     pages::{
         self,
         compose::MAX_TITLE,
@@ -19,10 +20,13 @@ use crate::{
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Arguments {
     /// Text to find in id, title, description or repository.
+    #[serde(default, deserialize_with = "given")]
     query: Option<String>,
     include_deleted: Option<bool>,
+    #[serde(default, deserialize_with = "given")]
     offset: Option<usize>,
     /// 1 to 200. Default 50.
+    #[serde(default, deserialize_with = "given")]
     limit: Option<usize>,
 }
 

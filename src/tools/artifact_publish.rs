@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::{Call, Effect, Needs, Present, Tool};
 use crate::{
     error::{Error, Result},
+    given::given,
     host::Capabilities,
     links,
     pages::{
@@ -16,7 +17,7 @@ use crate::{
     },
     row::Row,
     shelf::{self, Promoted},
-    sources::{Asset, Loader, PageKind},
+    sources::{Asset, Loader, PageKind, published_name},
     text::{self, bullets, quoted},
 };
 
@@ -24,28 +25,40 @@ use crate::{
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Arguments {
     /// Workspace file (.md, .html) or folder. Local files that it refers to are published with it.
+    #[serde(default, deserialize_with = "given")]
     path: Option<String>,
     /// The page itself, in place of path.
+    #[serde(default, deserialize_with = "given")]
     content: Option<String>,
     /// Name of a shelf draft, in place of path. Publishing it again updates the same link.
+    #[serde(default, deserialize_with = "given")]
     shelf: Option<String>,
     /// Id or link of the artifact to update. Omit to create one.
+    #[serde(default, deserialize_with = "given")]
     id: Option<String>,
     /// Update only, in place of path: exact replacements in the source. Each old must occur once.
+    #[serde(default, deserialize_with = "given")]
     edits: Option<Vec<Edit>>,
     /// Default: from the document.
+    #[serde(default, deserialize_with = "given")]
     title: Option<String>,
     /// One line. Default: from the document.
+    #[serde(default, deserialize_with = "given")]
     description: Option<String>,
     /// Default: inferred.
+    #[serde(default, deserialize_with = "given")]
     kind: Option<PageKind>,
     /// Create only: the id to use, of a-z, 0-9 and hyphens.
+    #[serde(default, deserialize_with = "given")]
     slug: Option<String>,
     /// Further files, such as data that a script fetches. An update keeps those it does not mention.
+    #[serde(default, deserialize_with = "given")]
     assets: Option<Vec<Asset>>,
     /// Update only: published names to remove.
+    #[serde(default, deserialize_with = "given")]
     remove_assets: Option<Vec<String>>,
     /// Update only: refuse unless the artifact is at this rev.
+    #[serde(default, deserialize_with = "given")]
     base_rev: Option<u64>,
     /// Encrypt the page, so that only people with the whole link can read it.
     private: Option<bool>,
@@ -185,9 +198,11 @@ impl Arguments {
             (Some(id), source) => {
                 let update = Update {
                     source,
-                    kind_guessed: kind.is_none(),
+                    kind,
                     edits: self.edits.into_iter().flatten().map(Into::into).collect(),
-                    remove: self.remove_assets.unwrap_or_default(),
+                    remove: (self.remove_assets.iter().flatten())
+                        .map(|name| published_name(name).to_owned())
+                        .collect(),
                     base_rev: self.base_rev,
                     rotate_key: self.rotate_key.unwrap_or(false),
                 };
@@ -221,26 +236,23 @@ impl Arguments {
             self.shelf.is_some(),
             self.edits.is_some(),
         ];
-        let has_page = self.path.is_some() || self.content.is_some();
         let updates_only = self.edits.is_some()
             || self.remove_assets.is_some()
             || self.base_rev.is_some()
             || self.rotate_key == Some(true);
         let (cause, hint) = if sources.iter().filter(|given| **given).count() > 1 {
             ("path, content, shelf and edits exclude each other.", "Pass one of them.")
-        } else if self.kind.is_some() && !has_page {
-            ("kind goes with path or content.", "Pass the page too, or leave kind out.")
         } else if self.id.is_none() && updates_only {
             (
                 "edits, removeAssets, baseRev and rotateKey are for updates.",
                 "Pass id, or leave them out.",
             )
-        } else if self.id.is_some() && self.slug.is_some() {
+        } else if self.id.is_some() && self.slug.is_some() && self.id != self.slug {
             (
                 "slug is for new artifacts; an id never changes.",
                 "Leave slug out, or leave id out to create one.",
             )
-        } else if self.private == Some(true) && self.slug.is_some() {
+        } else if self.private == Some(true) && self.id.is_none() && self.slug.is_some() {
             (
                 "A slug would be readable on GitHub, so a private page cannot have one.",
                 "Leave slug out.",

@@ -4,13 +4,14 @@ use serde::{Deserialize, Serialize};
 use super::{Call, Effect, Needs, Present, Tool, within};
 use crate::{
     error::{Error, Result},
+    given::given,
     pages::{
         self,
         artifact::{Artifact, Prefetch},
         history::{History, HistoryWindow},
     },
     row::Row,
-    sources::PageKind,
+    sources::{PageKind, published_name},
     text::{self, quoted},
 };
 
@@ -23,11 +24,15 @@ pub struct Arguments {
     /// Id or link.
     id: String,
     /// Another text file of the artifact. Default: the page's source.
+    #[serde(default, deserialize_with = "given")]
     file: Option<String>,
     /// An earlier revision.
+    #[serde(default, deserialize_with = "given")]
     rev: Option<u64>,
+    #[serde(default, deserialize_with = "given")]
     offset: Option<usize>,
     /// Characters, 1 to 20000. Default 8000.
+    #[serde(default, deserialize_with = "given")]
     limit: Option<usize>,
 }
 
@@ -76,6 +81,7 @@ impl Arguments {
         let Self { id, file, rev, offset, limit } = self;
         let (offset, limit) =
             (offset.unwrap_or(0), within("limit", limit, default_limit, max_limit)?);
+        let file = file.map(|name| published_name(&name).to_owned());
         let prefetch = match &file {
             Some(name) => Prefetch::File(text_file(name)?),
             None => Prefetch::Source,

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use super::{Call, Effect, Needs, Present, Tool, required};
 use crate::{
     error::Result,
+    given::given,
     host::Capabilities,
     pages::{
         self,
@@ -19,8 +20,10 @@ use crate::{
 pub struct Arguments {
     action: Action,
     /// For link: owner/name or a URL.
+    #[serde(default, deserialize_with = "given")]
     repository: Option<String>,
     /// For set_strategy: one repository for all, or a new one for each artifact.
+    #[serde(default, deserialize_with = "given")]
     strategy: Option<Strategy>,
 }
 

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use super::{Call, Effect, Needs, Present, Tool};
 use crate::{
     error::Result,
+    given::given,
     pages::{
         self,
         status::{self, Report},
@@ -16,6 +17,7 @@ use crate::{
 #[serde(deny_unknown_fields)]
 pub struct Arguments {
     /// Also check that this artifact's link answers.
+    #[serde(default, deserialize_with = "given")]
     id: Option<String>,
     /// Wait up to five minutes for the deployment.
     wait: Option<bool>,
@@ -57,6 +59,7 @@ impl Present for Report {
         }));
         lines.extend(self.artifact.as_ref().map(|artifact| match artifact.http_status {
             _ if artifact.live => format!("{} is live.", artifact.url),
+            Some(status @ 300..400) => format!("{} redirects (HTTP {status}).", artifact.url),
             Some(status) => format!("{} is not live (HTTP {status}).", artifact.url),
             None => format!("{} could not be reached.", artifact.url),
         }));

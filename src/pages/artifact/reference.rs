@@ -2,7 +2,7 @@
 
 use super::INDEX;
 use crate::{
-    error::Result,
+    error::{Error, Result},
     github::Endpoint,
     pages::{Pages, id::ArtifactId, private::Key},
 };
@@ -21,10 +21,18 @@ pub struct Reference {
 
 impl Reference {
     pub fn parse(pages: &Pages, text: &str) -> Result<Self> {
-        let (address, fragment) = text.trim().split_once('#').unwrap_or((text.trim(), ""));
+        // As it was copied out of a message, with the marks around it.
+        let text = text.trim_matches(|c: char| c.is_whitespace() || "<>`\"'".contains(c));
+        let (address, fragment) = text.split_once('#').unwrap_or((text, ""));
         let key = Key::parse(fragment);
-        let Some(url) = Endpoint::plain_url(address.split('?').next().unwrap_or_default()) else {
-            return Ok(Self { ids: vec![ArtifactId::parse(address)?], url: None, key });
+        let link = address.split('?').next().unwrap_or_default();
+        let lacks_scheme = !link.contains("://")
+            && link.split_once('/').is_some_and(|(host, _)| host.contains('.'));
+        let scheme = if lacks_scheme { "https://" } else { "" };
+        let Some(url) = Endpoint::plain_url(&format!("{scheme}{link}")) else {
+            let id = ArtifactId::parse(&address.to_ascii_lowercase())
+                .or_else(|_| ArtifactId::parse(address))?;
+            return Ok(Self { ids: vec![id], url: None, key });
         };
         let bare = url.as_str().trim_end_matches(INDEX).trim_end_matches('/');
         let url = format!("{bare}/");
@@ -39,11 +47,18 @@ impl Reference {
             None => {
                 let unprefixed =
                     last.strip_prefix(&pages.options.repo_prefix).filter(|id| *id != last);
-                let mut ids = vec![ArtifactId::parse(last)?];
+                let mut ids = vec![ArtifactId::parse(last).map_err(|_| not_a_link(bare))?];
                 ids.extend(unprefixed.and_then(|id| ArtifactId::parse(id).ok()));
                 ids
             }
         };
         Ok(Self { ids, url: Some(url), key })
     }
+}
+
+fn not_a_link(url: &str) -> Error {
+    Error::argument(
+        format!("{url} is not the link of an artifact."),
+        "Pass the id, or the link that publishing gave rather than that of a file in it.",
+    )
 }

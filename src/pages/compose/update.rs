@@ -16,15 +16,15 @@ use crate::{
         registry::FromDocument,
         snapshot::{Listing, Wants},
     },
-    sources::Published,
+    sources::{PageKind, Published},
     text,
 };
 
 #[derive(Default)]
 pub struct Update {
     pub source: Option<Source>,
-    /// The source's kind was inferred from inline text.
-    pub kind_guessed: bool,
+    /// As the call stated it.
+    pub kind: Option<PageKind>,
     pub edits: Vec<(String, String)>,
     pub remove: Vec<String>,
     pub base_rev: Option<u64>,
@@ -47,16 +47,14 @@ pub fn update(
     let wants = Wants { site_files: true, history, ..Wants::default() };
     let mut artifact = Artifact::find_with(pages, reference, prefetch, wants)?;
     let current = artifact.open(pages)?;
-    if journal.landed_before(&artifact.spot.snapshot.history)? {
+    let landed = journal.landed_before(&artifact.spot.snapshot.history)?;
+    if landed {
         // These steps would fail or double if taken again.
-        update = Update {
-            source: update.source,
-            kind_guessed: update.kind_guessed,
-            ..Update::default()
-        };
+        update = Update { source: update.source, kind: update.kind, ..Update::default() };
     }
     check_update(&artifact, &current, &wish, &update)?;
 
+    let asks_public = wish.private == Some(false) && current.key.is_some() && !landed;
     let Artifact { mut spot, record, .. } = artifact;
     let known = pages.registry.entry(&spot.id).filter(|entry| entry.title == current.title);
     let followed = known.map(|entry| entry.from_document).unwrap_or_default();
@@ -92,7 +90,24 @@ pub fn update(
             text::file_name(name)
         ));
     }
+    if asks_public {
+        stay_private(&mut proposal)?;
+    }
     Ok(proposal)
+}
+
+/// Beside another change, `private: false` is usually a model's blank, and must not block it.
+fn stay_private(proposal: &mut Proposal) -> Result<()> {
+    let cause = format!(
+        "Artifact {} is private, and an update never makes a page public.",
+        proposal.spot.id
+    );
+    let refusal = Error::argument(cause, "For a public copy, publish a new artifact.");
+    if proposal.before.as_ref().is_some_and(|before| before.edition == proposal.after) {
+        return Err(refusal);
+    }
+    proposal.warnings.push(refusal.to_string());
+    Ok(())
 }
 
 /// Drafts the page again if the update calls for it, and leaves in `after` only the files that stay.
@@ -109,7 +124,9 @@ fn redraft(
     let source = match update.source {
         // A fragment sent for an HTML page is HTML, though it is no whole document.
         Some(Source::Inline { text, .. })
-            if update.kind_guessed && kind == Kind::Html && text.trim_start().starts_with('<') =>
+            if update.kind.is_none()
+                && kind == Kind::Html
+                && text.trim_start().starts_with('<') =>
         {
             Source::Inline { kind, text }
         }
@@ -180,10 +197,13 @@ fn check_update(
             "Read it again, and make the change on the current revision.",
         ));
     }
-    if wish.private == Some(false) && current.key.is_some() {
+    if update.source.is_none() && update.kind.is_some_and(|kind| kind != current.kind) {
         return Err(Error::argument(
-            format!("Artifact {id} is private, and an update never makes a page public."),
-            "Leave private out. For a public copy, publish a new artifact.",
+            format!(
+                "Artifact {id} is {}, and only a new page changes its kind.",
+                current.kind.name()
+            ),
+            "Pass path or content too, or leave kind out.",
         ));
     }
     if update.rotate_key && current.key.is_none() {

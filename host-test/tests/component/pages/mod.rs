@@ -1,6 +1,7 @@
 //! The GitHub Pages tools, through the real component and against the simulator.
 
 mod approval;
+mod arguments;
 mod crowds;
 mod destination;
 mod faults;
