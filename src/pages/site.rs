@@ -118,3 +118,12 @@ impl Site {
         }
     }
 }
+
+/// GitHub states a custom domain with `http` until HTTPS is enforced, though it serves both.
+pub fn over_https(url: &str) -> String {
+    let loopback = Endpoint::parse(url).is_some_and(|site| site.is_loopback());
+    match url.strip_prefix("http://") {
+        Some(rest) if !loopback => format!("https://{rest}"),
+        _ => url.to_owned(),
+    }
+}

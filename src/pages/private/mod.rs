@@ -11,6 +11,7 @@ use super::{
     artifact::{Edition, INDEX},
     id::ArtifactId,
     manifest::Record,
+    site,
     snapshot::Listing,
 };
 use crate::{
@@ -40,8 +41,9 @@ pub fn is_sealed(record: &Record) -> bool {
     record.files.iter().any(|name| name == SEALED_FILE)
 }
 
+/// Browsers decrypt only over HTTPS.
 pub fn link(url: &str, key: Option<&Key>) -> String {
-    key.map_or_else(|| url.to_owned(), |key| format!("{url}#{}", key.encoded()))
+    key.map_or_else(|| url.to_owned(), |key| format!("{}#{}", site::over_https(url), key.encoded()))
 }
 
 /// The files to store for an edition whose bytes are all in `blobs`, and the inliner's warnings.

@@ -164,3 +164,12 @@ fn a_slug_and_a_site_of_several_pages_are_refused() {
         json!({ "content": "A", "slug": "a", "private": true }),
     );
 }
+
+#[test]
+fn a_private_link_is_https_though_the_site_is_stated_as_http() {
+    let world = World::new().with("baseUrl", "http://pages.example");
+    let url = publish_private(&world)["url"].clone();
+    assert!(text(&url).starts_with("https://pages.example/private-"), "{url}");
+    assert_eq!(world.ok("artifact_list", json!({}))["artifacts"][0]["url"], url);
+    assert_eq!(world.page("a")["url"], "http://pages.example/a/");
+}
