@@ -5,9 +5,8 @@ use serde::Serialize;
 
 use super::{
     Pages,
-    artifact::{Artifact, Prefetch, Spot},
+    artifact::{self, Artifact, Prefetch, Spot},
     change::{self, Change, Changes, Stored},
-    id::ArtifactId,
     location::Layout,
     question,
     registry::{Entry, Registry},
@@ -94,7 +93,7 @@ pub fn delete(pages: &Pages, reference: &str) -> Result<Deleted> {
     let mut notes = Vec::new();
     if commit.is_none() {
         notes.push(format!(
-            "The artifact was not found in {repository}; only this machine's list changed."
+            "The artifact was not found in {repository}; only this machine's list changed. If the token has merely lost access, the page is still online."
         ));
     } else if entry.location.layout == Layout::Root {
         notes.push(format!(
@@ -113,8 +112,10 @@ pub fn delete(pages: &Pages, reference: &str) -> Result<Deleted> {
 fn plan(pages: &Pages, reference: &str) -> Result<Deletion> {
     let Artifact { spot, record, .. } = match Artifact::find(pages, reference, Prefetch::Nothing) {
         Err(gone) if gone.code == "artifact-gone" => {
-            let known = ArtifactId::parse(reference).ok().and_then(|id| pages.registry.entry(&id));
-            return Ok(Deletion { entry: known.ok_or(gone)?, change: None });
+            return Ok(Deletion {
+                entry: artifact::known(pages, reference).ok_or(gone)?,
+                change: None,
+            });
         }
         found => found?,
     };

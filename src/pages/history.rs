@@ -197,7 +197,7 @@ fn revisions(history: &snapshot::History, id: &ArtifactId) -> BTreeMap<u64, Revi
     revisions
 }
 
-fn revision(commit: &PastCommit, id: &ArtifactId) -> Option<Revision> {
+pub(super) fn revision(commit: &PastCommit, id: &ArtifactId) -> Option<Revision> {
     let (start, title) = commit.message.lines().next()?.split_once(':')?;
     let rev = match start.strip_prefix("Publish artifact ") {
         Some(published) => (published == id.as_str()).then_some(1)?,

@@ -41,8 +41,13 @@ impl Tool for ArtifactDelete {
 impl Present for Deleted {
     fn text(&self) -> String {
         let Self { id, url, remains, .. } = self;
-        format!("Deleted {id}. {url} stops working once GitHub Pages has redeployed. {remains}")
-            + &bullets("Note", &self.notes)
+        let summary = match self.commit {
+            Some(_) => format!(
+                "Deleted {id}. {url} stops working once GitHub Pages has redeployed. {remains}"
+            ),
+            None => format!("Took {id} off the list."),
+        };
+        summary + &bullets("Note", &self.notes)
     }
 
     fn meta(&self) -> Option<Value> {

@@ -1,5 +1,6 @@
 //! Finds an existing artifact by its id or link, and opens it.
 
+mod folder;
 mod reference;
 mod spot;
 
@@ -75,6 +76,7 @@ impl Artifact {
                 None => search(pages, id, &wants)?,
             };
             let Some(snapshot) = snapshot else { continue };
+            let snapshot = folder::confirm(pages, id, &wants, snapshot)?;
             let record = record_in(pages, &snapshot, id, known.as_ref())?;
             let spot = Spot::new(pages, id.clone(), snapshot)?;
             // The same id on someone else's site is another artifact.
@@ -116,6 +118,13 @@ impl Artifact {
     }
 }
 
+/// The registry's entry for an id, or for a link that it has recorded. Asks GitHub nothing.
+pub(super) fn known(pages: &Pages, reference: &str) -> Option<Entry> {
+    let Reference { ids, url, .. } = Reference::parse(pages, reference).ok()?;
+    let entry = pages.registry.entry(ids.first()?)?;
+    url.is_none_or(|url| same_page(&url, entry.page_url())).then_some(entry)
+}
+
 /// Opens the artifact as it is at the snapshot's commit.
 pub(super) fn open(
     pages: &Pages,
@@ -148,10 +157,13 @@ pub(super) fn texts(prefetch: &Prefetch, known: Option<&Entry>, has_key: bool) -
 }
 
 fn read_known(pages: &Pages, entry: &Entry, wants: &Wants) -> Result<Snapshot> {
-    if entry.status == Status::Deleted {
-        return Err(deleted(&entry.id));
-    }
     let target = Target::from(entry.location.clone());
+    if entry.status == Status::Deleted {
+        // One that was taken off the list while the token could not see it is still online.
+        let snapshot = Snapshot::read(pages, &target, wants)?;
+        let online = snapshot.manifest()?.record(&entry.id).is_some();
+        return if online { Ok(snapshot) } else { Err(deleted(&entry.id)) };
+    }
     let mut attempt = 0;
     loop {
         let snapshot = Snapshot::read(pages, &target, wants)?;

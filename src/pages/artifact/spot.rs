@@ -11,7 +11,7 @@ use crate::{
         manifest::Record,
         private,
         registry::Entry,
-        site::Site,
+        site::{self, Site},
         snapshot::{Listing, Snapshot},
     },
     sources::PageKind,
@@ -98,7 +98,7 @@ pub fn no_such_file(id: &ArtifactId, name: &str, files: &Listing) -> Error {
     )
 }
 
-/// The address that was recorded is better than a guess, unless the repository has been renamed.
+/// The address that was recorded is better than a guess, unless the artifact has moved.
 pub(in crate::pages) fn url_at(
     pages: &Pages,
     site: &Site,
@@ -107,8 +107,11 @@ pub(in crate::pages) fn url_at(
     known: Option<&Entry>,
 ) -> Result<String> {
     let stated = site.stated_url(&pages.options, location).is_some();
-    match known.filter(|entry| !stated && entry.location.repo == location.repo) {
-        Some(entry) => Ok(entry.page_url().to_owned()),
-        None => Ok(site.url(&pages.options, location)? + &location.site_path(id)),
-    }
+    let in_place =
+        |was: &Location| was.repo == location.repo && was.site_path(id) == location.site_path(id);
+    let url = match known.filter(|entry| !stated && in_place(&entry.location)) {
+        Some(entry) => entry.page_url().to_owned(),
+        None => site.url(&pages.options, location)? + &location.site_path(id),
+    };
+    Ok(if known.is_some_and(|entry| entry.private) { site::over_https(&url) } else { url })
 }

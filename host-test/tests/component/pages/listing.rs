@@ -73,3 +73,19 @@ fn an_artifact_whose_repository_is_gone_can_be_taken_off_the_list() {
     assert_has(&world.ok("artifact_delete", json!({ "id": "a" }))["notes"], "not found");
     assert_eq!(world.ok("artifact_list", json!({}))["total"], 0);
 }
+
+#[test]
+fn a_page_taken_off_the_list_while_out_of_sight_can_still_be_deleted() {
+    let mut world = World::new();
+    let url = world.page("a")["url"].clone();
+    world.github.add_user("stranger");
+    let blind = world.github.add_token("stranger", simulators::github::Grant::default());
+    world.user.set_secret("GH_PAGES_TOKEN", &blind, Source::Env);
+    world.repo().configure(|settings| settings.private = true);
+    let unlisted = world.user.call("artifact_delete", json!({ "id": url })).unwrap();
+    assert!(unlisted.text.starts_with("Took a off the list."), "{}", unlisted.text);
+
+    world.user.set_secret("GH_PAGES_TOKEN", world.github.token(), Source::Env);
+    world.ok("artifact_delete", json!({ "id": "a" }));
+    assert_eq!(world.manifest()["tombstones"], json!(["a"]));
+}

@@ -136,3 +136,29 @@ fn the_other_reading_of_each_unsure_fact_works_too() {
     assert_eq!(world.ok("artifact_status", json!({ "id": "a" }))["artifact"]["live"], true);
     world.ok("artifact_delete", json!({ "id": "a" }));
 }
+
+#[test]
+fn an_artifact_under_another_prefix_is_neither_copied_nor_left_online() {
+    let teammate = World::new().with("pathPrefix", "p");
+    let url = teammate.page("a")["url"].clone();
+    teammate.repo().commit(BRANCH, "By hand", &[("a/notes.txt", "Not the artifact's")]);
+    let world = World { user: teammate.user.elsewhere(), ..teammate }.with("pathPrefix", "");
+    world.ok("artifact_list", json!({}));
+    let update = json!({ "id": "a", "content": "Second" });
+    world.refused("artifact-elsewhere", "artifact_publish", update.clone());
+    let refusal = world.refused("artifact-elsewhere", "artifact_delete", json!({ "id": "a" }));
+    assert_has(&refusal.hint, "pathPrefix");
+
+    let world = world.with("pathPrefix", "p");
+    assert_eq!(world.publish(update)["url"], url);
+    assert_eq!(world.ok("artifact_list", json!({}))["artifacts"][0]["url"], url);
+}
+
+#[test]
+fn an_artifact_whose_files_were_removed_by_hand_can_be_published_again() {
+    let world = World::new();
+    let url = world.page("a")["url"].clone();
+    world.repo().change(BRANCH, "By hand", &[("a/index.html", None), ("a/source.md", None)]);
+    world.publish(json!({ "id": "a", "content": "Second" }));
+    assert_has(&visit_text(&url), "Second");
+}
