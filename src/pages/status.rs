@@ -10,7 +10,7 @@ use super::{
     location::Target,
     options::Strategy,
     registry::{Entry, Registry},
-    site::Site,
+    site::{self, Site},
     snapshot::{Snapshot, Wants},
 };
 use crate::{
@@ -66,6 +66,13 @@ pub struct Liveness {
     pub http_status: Option<u16>,
 }
 
+impl Liveness {
+    /// A custom domain and a login both answer so, however long one waits.
+    fn redirects(&self) -> bool {
+        self.http_status.is_some_and(|status| (300..400).contains(&status))
+    }
+}
+
 /// The artifact that was asked about.
 struct Subject {
     id: ArtifactId,
@@ -95,7 +102,8 @@ pub fn status(pages: &Pages, reference: Option<&str>, wait: bool) -> Result<Repo
 impl Report {
     fn is_pending(&self) -> bool {
         let unfinished = self.deployed == Some(false) && !self.build_failed();
-        let unreachable = self.artifact.as_ref().is_some_and(|artifact| !artifact.live);
+        let unreachable =
+            self.artifact.as_ref().is_some_and(|artifact| !artifact.live && !artifact.redirects());
         self.ready && !self.build_failed() && (unfinished || unreachable)
     }
 
@@ -107,8 +115,7 @@ impl Report {
 }
 
 fn subject(pages: &Pages, reference: &str) -> Result<Subject> {
-    let known = ArtifactId::parse(reference).ok().and_then(|id| pages.registry.entry(&id));
-    if let Some(entry) = known {
+    if let Some(entry) = super::artifact::known(pages, reference) {
         return Ok(Subject { id: entry.id, target: entry.location.into() });
     }
     let spot = Artifact::find(pages, reference, Prefetch::Nothing)?.spot;
@@ -215,7 +222,11 @@ fn examine(
         notes.push("The Pages build of the newest commit failed. The repository's Actions tab has its log.".into());
     }
     if let Some(subject) = subject {
-        report.artifact = Some(probe(pages, &snapshot, subject)?);
+        let liveness = probe(pages, &snapshot, subject)?;
+        if liveness.redirects() {
+            notes.push("The link redirects, to a custom domain or a login, so it may work in a browser all the same. For a custom domain, give the token Pages: read, or set baseUrl.".into());
+        }
+        report.artifact = Some(liveness);
         if snapshot.manifest().is_ok_and(|manifest| manifest.is_deleted(&subject.id)) {
             report.problems.push(super::artifact::deleted(&subject.id).to_string());
         }
@@ -260,7 +271,7 @@ fn probe(pages: &Pages, snapshot: &Snapshot, subject: &Subject) -> Result<Livene
     let request = http::Request {
         method: "HEAD".into(),
         // The CDN caches a 404, so asking for the real address too early could keep it dead.
-        url: format!("{url}?status={}", runtime::now()),
+        url: format!("{}?status={}", site::over_https(&url), runtime::now()),
         headers: Vec::new(),
         body: Vec::new(),
         credential: None,

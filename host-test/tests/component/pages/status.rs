@@ -99,3 +99,15 @@ fn waiting_ends_on_a_failed_build_and_after_five_minutes() {
         assert!(world.user.record().sleeps.len() <= 60);
     }
 }
+
+#[test]
+fn a_link_that_redirects_is_not_waited_for() {
+    use simulators::{Effect, Fault, Response};
+    let world = World::new();
+    let url = world.page("a")["url"].clone();
+    let moved = Effect::reply(Response::empty(301).with("location", text(&url)));
+    let probes = world.github.sites().inject(Fault::new(moved).always());
+    let report = world.ok("artifact_status", json!({ "id": "a", "wait": true }));
+    assert_eq!((probes.hits(), &report["ready"]), (1, &json!(true)));
+    assert_has(&report["problems"], "redirects");
+}
