@@ -249,18 +249,14 @@ impl Setup<'_> {
     }
 
     fn ask(&mut self, step: String) -> Result<Approved<Step>> {
-        let approved = consent::approve(Step(step), Policy::Always, self.pages.caller).map_err(
-            |declined| Error {
-                message: format!(
-                    "Setup stopped at a step that was not approved, after {} others.",
-                    self.steps.len()
-                ),
+        let approved = consent::approve(Step(step.clone()), Policy::Always, self.pages.caller)
+            .map_err(|declined| Error {
+                message: format!("Setup stopped at a step that was not approved: {step}."),
                 hint: "Run it again in a terminal, or with --yes; it carries on where it stopped."
                     .into(),
                 ..declined
-            },
-        )?;
-        self.steps.push((*approved).0.clone());
+            })?;
+        self.steps.push(step);
         Ok(approved)
     }
 }
