@@ -27,3 +27,5 @@
           name: dsh-pages/htmlrun
         - id: git-workbench
           name: dsh-pages/git-workbench
+        - id: dsh-pages-panels
+          name: dsh-pages

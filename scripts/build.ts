@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as Host from '../host/index.ts';
 import { bundleHost } from './bundle.ts';
+import { bundleClient } from './bundle-client.ts';
 import { buildComponent } from './cargo.ts';
-import { COMPONENTS, DIST, HOST, PROBE_COMPONENTS, ROOT } from './paths.ts';
+import { CATALOG, CLIENT, COMPONENTS, DIST, HOST, PROBE_COMPONENTS, ROOT } from './paths.ts';
 import { ifStale } from './stale.ts';
 import { transpile } from './transpile.ts';
 
-const CATALOG = join(COMPONENTS, 'catalog.json');
 const PATCH = join(ROOT, 'cordis.patch.yml');
 const ROWS = join(DIST, 'rows');
 
@@ -35,6 +35,7 @@ const diagram = buildComponent('dsh-pages-diagram', 'diagram');
 await transpile(pages, join(COMPONENTS, 'pages'));
 await transpile(diagram, join(COMPONENTS, 'diagram'));
 await ifStale(HOST, ['host/**/*.ts'], bundleHost);
+await ifStale(CLIENT, ['host/web/**/*.{ts,tsx,css}'], bundleClient);
 await ifStale(CATALOG, [pages], writeCatalog);
 await ifStale(ROWS, [PATCH], writeRows);
 

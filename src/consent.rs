@@ -1,7 +1,8 @@
 //! Read, plan, ask, apply: what changes anything takes an [`Approved`] plan, and only this module
 //! makes one.
 
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     error::{Error, Result},
@@ -27,7 +28,7 @@ impl<P> std::ops::Deref for Approved<P> {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Policy {
     #[default]
@@ -38,8 +39,8 @@ pub enum Policy {
 
 pub fn approve<P: Plan>(plan: P, policy: Policy, caller: &Caller) -> Result<Approved<P>> {
     let waived = match policy {
-        // The person has confirmed in the panel itself.
-        _ if caller.door == Door::Panel => true,
+        // A click in a panel is consent, unless the panel wants the plan to show first.
+        _ if caller.door == Door::Panel => caller.approval_policy.as_deref() != Some("ask"),
         Policy::UnlessFullAccess => has_full_access(caller),
         Policy::Always => false,
         Policy::Off => true,

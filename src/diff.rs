@@ -20,12 +20,23 @@ pub struct Diff {
 }
 
 pub fn unified((old_label, old): (&str, &str), (new_label, new): (&str, &str)) -> Diff {
+    let mut whole = hunks(old, new, CONTEXT_LINES);
+    if !whole.is_empty() {
+        whole.insert_str(0, &format!("--- {old_label}\n+++ {new_label}\n"));
+    }
+    let patch = text::prefix(&whole, MAX_CHARACTERS).to_owned();
+    Diff { truncated: patch.len() < whole.len(), patch }
+}
+
+/// One hunk with every line, for a reader that folds it. Empty if nothing differs.
+pub fn whole(old: &str, new: &str) -> String {
+    hunks(old, new, old.len())
+}
+
+fn hunks(old: &str, new: &str, context_lines: usize) -> String {
     let [old, new] = [old, new].map(DiffableStr::tokenize_lines);
     let mut whole = String::new();
-    for hunk in similar::group_diff_ops(operations(&old, &new), CONTEXT_LINES) {
-        if whole.is_empty() {
-            whole = format!("--- {old_label}\n+++ {new_label}\n");
-        }
+    for hunk in similar::group_diff_ops(operations(&old, &new), context_lines) {
         whole += &format!("{}\n", UnifiedHunkHeader::new(&hunk));
         for change in hunk.iter().flat_map(|operation| operation.iter_changes(&old, &new)) {
             whole += &format!("{}{}", change.tag(), change.value());
@@ -34,8 +45,7 @@ pub fn unified((old_label, old): (&str, &str), (new_label, new): (&str, &str)) -
             }
         }
     }
-    let patch = text::prefix(&whole, MAX_CHARACTERS).to_owned();
-    Diff { truncated: patch.len() < whole.len(), patch }
+    whole
 }
 
 /// Names the algorithm, as `TextDiff` would link all six: half a megabyte.

@@ -11,6 +11,7 @@ mod host;
 mod htmlrun;
 mod links;
 mod pages;
+mod panels;
 mod row;
 mod screening;
 mod shelf;

@@ -20,15 +20,16 @@ test('the package needs no other, and asks for no version of DSH', () => {
     [manifest.dependencies, manifest.peerDependencies, manifest.engines.dsh],
     [undefined, undefined, undefined],
   );
+  // DSH's page hands the client its primitives.
   assert.deepEqual(
     files.filter((path) => path.endsWith('js') && read(path).includes('@deepseek-ai/')),
-    [],
+    ['dist/client/client.js'],
   );
 });
 
 test('the package holds the product and no test equipment', () => {
   const product =
-    /^(dist\/(host|rows|components\/(pages|diagram))\/[^/]+|dist\/components\/catalog\.json|dist\/THIRD-PARTY-NOTICES\.txt|[^/]+)$/;
+    /^(dist\/(client|host|rows|components\/(pages|diagram))\/[^/]+|dist\/components\/catalog\.json|dist\/THIRD-PARTY-NOTICES\.txt|[^/]+)$/;
   assert.deepEqual(
     files.filter((path) => !product.test(path)),
     [],
@@ -47,7 +48,9 @@ test('no file names a folder of the machine that built it', () => {
 test('the patch loads exactly the rows that the component describes', () => {
   const [group] = parse(read('cordis.patch.yml')).find(({ insert }) => insert).insert;
   const rows = new Set(JSON.parse(read('dist/components/catalog.json')).tools.map(({ row }) => row));
-  assert.deepEqual(new Set(group.config), new Set([...rows].map((id) => ({ id, name: `dsh-pages/${id}` }))));
+  const entryOf = (id) =>
+    id === 'panels' ? { id: 'dsh-pages-panels', name: 'dsh-pages' } : { id, name: `dsh-pages/${id}` };
+  assert.deepEqual(new Set(group.config), new Set([...rows].map(entryOf)));
 });
 
 test('the installed command runs, and has the component’s version', async () => {

@@ -12,6 +12,8 @@ import { serve } from './server.mjs';
 const DSH = join(ROOT, 'host-test', 'dsh', 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js');
 const INSIDER = join(import.meta.dirname, 'dsh-insider.mjs');
 const LONGEST_RUN_MS = 120_000;
+/** One `dsh web` serves a whole file of browser tests. */
+const LONGEST_WEB_RUN_MS = 600_000;
 const installations = new Map();
 
 export function spawnDsh(home, args, { cwd = home, env } = {}) {
@@ -54,7 +56,7 @@ export async function installedHome(profile = 'headless') {
 }
 
 /** Runs DSH on the test's model, until the test ends at the latest. */
-function launch(t, home, args, { cwd, env, model }) {
+function launch(t, home, args, { cwd, env, model, longestMs = LONGEST_RUN_MS }) {
   const modelEnv = {
     DEEPSEEK_BASE_URL: model.origin,
     DEEPSEEK_SEARCH_BASE_URL: `${model.origin}/search`,
@@ -62,7 +64,7 @@ function launch(t, home, args, { cwd, env, model }) {
   };
   const child = spawnDsh(home, args, { cwd, env: { ...modelEnv, ...env } });
   const exit = finished(child);
-  const giveUp = setTimeout(() => child.kill('SIGKILL'), LONGEST_RUN_MS).unref();
+  const giveUp = setTimeout(() => child.kill('SIGKILL'), longestMs).unref();
   t.after(() => {
     clearTimeout(giveUp);
     child.kill('SIGKILL');
@@ -72,17 +74,18 @@ function launch(t, home, args, { cwd, env, model }) {
 }
 
 /** Starts real `dsh web`. `prompt(session)` opens a session, and returns its first request to the model. */
-export async function startDshWeb(t, { workspace = scratchFolder(), options, env } = {}) {
+export async function startDshWeb(t, { workspace = scratchFolder(), options, patch = [], env } = {}) {
   const home = await installedHome('web');
   const model = await startModel(t);
   writeFileSync(
     join(home, 'profiles', 'web', 'cordis.patch.yml'),
-    JSON.stringify([{ id: 'gh-pages-artifacts', config: options }]),
+    JSON.stringify([{ id: 'gh-pages-artifacts', config: options }, ...patch]),
   );
   const { child, exit } = launch(t, home, ['web', '--no-open', '--port', '0'], {
     cwd: workspace,
     env,
     model,
+    longestMs: LONGEST_WEB_RUN_MS,
   });
   const url = await new Promise((resolve, reject) => {
     child.stdout.on('data', (chunk) => String(chunk).replace(/http:\/\/\S+/, resolve));

@@ -82,7 +82,29 @@ export interface Services {
     overrideOf?(session: Session): string | undefined;
     request(request: ApprovalRequest): Promise<string>;
   };
-  credentials: { resolve(name: string): Promise<{ value: string; source: string } | undefined> };
+  connection: {
+    /** Newer hosts only, on which `rpc.handle` is reported to throw. */
+    fetch?: {
+      register(route: {
+        path: string;
+        methods: ['POST'];
+        requestBody: 'buffered';
+        fetch(request: Request): Promise<Response>;
+      }): Dispose;
+    };
+    rpc: {
+      handle(
+        channel: string,
+        handler: (endpoint: string, payload: unknown) => Promise<{ ok: true; value: unknown }>,
+        options: { authority: 'loopback' },
+      ): Dispose;
+    };
+  };
+  credentials: {
+    resolve(name: string): Promise<{ value: string; source: string } | undefined>;
+    set(name: string, value: string): Promise<void>;
+    unset(name: string): Promise<void>;
+  };
   dshHomePath: () => string;
   fs: FileSystem;
   sandboxPolicy: { resolve(request: { session: Session }): { mode: string } };
@@ -99,6 +121,7 @@ export interface Services {
   };
   /** Newer hosts let a session move, into a git worktree for example. */
   workingDirectory: { get(session: Session): string | undefined };
+  workspaceRegistry: { list(): { path: string }[] };
 }
 
 export interface Events {

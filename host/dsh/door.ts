@@ -9,14 +9,20 @@ const SOURCES: Credentials.Source[] = ['env', 'file', 'project-env', 'user-env']
 const KINDS: Record<string, Workspace.Kind> = { file: 'file', directory: 'folder', symlink: 'link' };
 
 export function doorFor(ctx: Context, tool: string, execution: Execution): Door {
+  return {
+    ...servicesOf(ctx),
+    caller: callerOf(ctx, execution.agent),
+    ask: approverOf(ctx, tool, execution),
+    signal: execution.signal,
+  };
+}
+
+export function servicesOf(ctx: Context): Pick<Door, 'home' | 'files' | 'secrets'> {
   const fs = ctx.get('fs');
   return {
-    caller: callerOf(ctx, execution.agent),
     home: ctx.get('dshHomePath')?.() ?? dshHome(),
     files: fs ? filesOf(fs) : localFiles,
     secrets: secretsOf(ctx.get('credentials')),
-    ask: approverOf(ctx, tool, execution),
-    signal: execution.signal,
   };
 }
 

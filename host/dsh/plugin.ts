@@ -1,3 +1,4 @@
+import type { Door } from '../engine/door.ts';
 import { type Config, Engine, type Outcome } from '../engine/engine.ts';
 import type { Tools } from '../world.ts';
 import type { Context, Dispose, Execution } from './context.ts';
@@ -9,6 +10,8 @@ const plugins = new WeakMap<Context, Plugin>();
 
 /** What all loaded rows share: one engine, one configuration and one service. It ends with the last row. */
 export class Plugin {
+  /** For the panels to follow. */
+  readonly agentCalls = { finished: 0, progress: new Map<string, string>() };
   readonly #engine = new Engine();
   readonly #rows = new Map<string, { options: unknown }>();
   readonly #withdrawService: Dispose | undefined;
@@ -40,14 +43,25 @@ export class Plugin {
   }
 
   describe(caller?: Tools.Caller): Promise<Tools.Catalog> {
-    return this.#engine.describe(this.#config(), caller);
+    return this.#engine.describe(this.config(), caller);
   }
 
-  call(ctx: Context, tool: string, args: unknown, execution: Execution): Promise<Outcome> {
-    return this.#engine.call(tool, JSON.stringify(args ?? {}), this.#config(), doorFor(ctx, tool, execution));
+  async call(ctx: Context, tool: string, args: unknown, execution: Execution): Promise<Outcome> {
+    const { callId = '' } = execution;
+    const progress = (message: string) => void this.agentCalls.progress.set(callId, message);
+    try {
+      return await this.callThrough({ ...doorFor(ctx, tool, execution), progress }, tool, args);
+    } finally {
+      this.agentCalls.progress.delete(callId);
+      this.agentCalls.finished += 1;
+    }
   }
 
-  #config(): Config {
+  callThrough(door: Door, tool: string, args: unknown): Promise<Outcome> {
+    return this.#engine.call(tool, JSON.stringify(args ?? {}), this.config(), door);
+  }
+
+  config(): Config {
     return Object.fromEntries([...this.#rows].map(([id, { options }]) => [id, options]));
   }
 }

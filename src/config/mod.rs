@@ -23,6 +23,10 @@ impl Config {
         })
     }
 
+    pub fn has_row(&self, id: &str) -> bool {
+        self.0.contains_key(id)
+    }
+
     pub fn row(&self, id: &'static str) -> Result<RowValues> {
         let values = match self.0.get(id) {
             None | Some(Value::Null) => Map::new(),

@@ -8,6 +8,7 @@ mod draft_identity;
 mod offer;
 mod profile;
 pub mod publish;
+pub mod published;
 pub mod report;
 
 pub use offer::ROW;

@@ -8,11 +8,13 @@ use super::{
     document::{self, Document, Subject},
     draft_identity,
     profile::Profile,
+    published,
     report::{Page, Report, Status},
 };
 use crate::{
     consent::{Approved, Plan},
     error::{Error, Result},
+    panels::conversation,
     screening::{Cleared, Screening},
     text::{count, file_name, quoted, size},
 };
@@ -56,7 +58,16 @@ pub fn publish(
     screening.check("the note", note.as_deref().unwrap_or_default().as_bytes());
     screening.check("the path", document.identity.as_bytes());
     let _cleared = screening.settle(&format!("published on {}", profile.server), service.caller)?;
-    send(&service.approve(Upload { profile, document, note, force_new, _cleared })?)
+    let upload = service.approve(Upload { profile, document, note, force_new, _cleared })?;
+    let mut report = send(&upload)?;
+    if let Some(page) = &report.page {
+        conversation::note(service.caller, &page.url);
+        let unlisted = published::remember(page, &upload.document).err();
+        report
+            .warnings
+            .extend(unlisted.map(|fault| format!("The library will not list it. {fault}")));
+    }
+    Ok(report)
 }
 
 fn send(upload: &Approved<Upload>) -> Result<Report> {

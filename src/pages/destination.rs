@@ -145,22 +145,25 @@ impl Choice {
     }
 
     pub fn save(self, pages: &Pages) -> Result<()> {
-        let choice = pages.approve(self)?;
-        settings::choose(&pages.profile, &choice.values)?;
-        // The registry's older form of a choice would otherwise go on overriding this one.
-        if pages.registry.link().is_some() || pages.registry.strategy().is_some() {
-            Registry::update(&pages.options.endpoint, |registry| {
-                for (option, _) in choice.values.iter().filter(|(option, _)| *option != BRANCH) {
-                    registry.forget_setting(if *option == REPOSITORY {
-                        "link"
-                    } else {
-                        "strategy"
-                    });
-                }
-            })?;
-        }
-        Ok(())
+        keep(pages, &pages.approve(self)?.values)
     }
+}
+
+pub(super) fn keep(pages: &Pages, values: &[(Choosable, Option<Value>)]) -> Result<()> {
+    settings::choose(&pages.profile, values)?;
+    // The registry's older form of a choice would otherwise go on overriding this one.
+    if pages.registry.link().is_some() || pages.registry.strategy().is_some() {
+        Registry::update(&pages.options.endpoint, |registry| {
+            for (option, _) in values {
+                match *option {
+                    REPOSITORY => registry.forget_setting("link"),
+                    STRATEGY => registry.forget_setting("strategy"),
+                    _ => {}
+                }
+            }
+        })?;
+    }
+    Ok(())
 }
 
 const CHOSEN: &str = "chosen";

@@ -17,7 +17,18 @@ pub const REPOSITORY: Choosable = ("repository", &["owner", "repo"]);
 pub const STRATEGY: Choosable = ("repoStrategy", &[]);
 pub const BRANCH: Choosable = ("branch", &[]);
 /// Options that shape a grant are not here: only the profile sets them.
-pub const CHOOSABLE: &[Choosable] = &[REPOSITORY, STRATEGY, BRANCH];
+pub const CHOOSABLE: &[Choosable] = &[
+    REPOSITORY,
+    STRATEGY,
+    ("owner", &[]),
+    ("repoPrefix", &[]),
+    ("repoVisibility", &[]),
+    BRANCH,
+    ("commitAuthor", &[]),
+    ("approval", &[]),
+    ("blockSecrets", &[]),
+    ("noindex", &[]),
+];
 
 const DEFAULT_CSP: &str = "object-src 'none'; base-uri 'none'";
 
@@ -29,7 +40,7 @@ pub enum Strategy {
     PerArtifact,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Visibility {
     #[default]

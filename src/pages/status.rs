@@ -99,7 +99,31 @@ pub fn status(pages: &Pages, reference: Option<&str>, wait: bool) -> Result<Repo
     }
 }
 
+/// How far an artifact's newest change has got.
+#[derive(Clone, Copy, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    /// No more can be said, or a fault in the set-up holds it back.
+    Committed,
+    Building,
+    Live,
+    Failed,
+}
+
 impl Report {
+    pub fn stage(&self) -> Stage {
+        let answers = self.artifact.as_ref().is_some_and(|artifact| artifact.live);
+        if self.build_failed() {
+            Stage::Failed
+        } else if self.is_pending() {
+            Stage::Building
+        } else if answers && self.deployed == Some(true) {
+            Stage::Live
+        } else {
+            Stage::Committed
+        }
+    }
+
     fn is_pending(&self) -> bool {
         let unfinished = self.deployed == Some(false) && !self.build_failed();
         let unreachable =
@@ -288,7 +312,7 @@ fn probe(pages: &Pages, snapshot: &Snapshot, subject: &Subject) -> Result<Livene
     })
 }
 
-fn source_name(source: Source) -> &'static str {
+pub(super) fn source_name(source: Source) -> &'static str {
     match source {
         Source::Env => "env",
         Source::File => "file",

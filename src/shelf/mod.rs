@@ -58,6 +58,14 @@ pub fn read(name: &Name) -> Result<Document> {
     Document::parse(name, slot(name).read()?.ok_or_else(|| not_found(name))?.bytes)
 }
 
+/// With no `id`, the current one.
+pub fn revision(name: &Name, id: Option<&str>) -> Result<Document> {
+    match id {
+        Some(id) => Document::parse(name, revisions::Revisions::of(name)?.read(id)?),
+        None => read(name),
+    }
+}
+
 fn slot(name: &Name) -> Slot {
     Slot::new(AREA, name.file())
 }

@@ -15,6 +15,7 @@ use crate::{
         options::is_absolute_path,
         publish::{self, Journal, Published},
     },
+    panels::conversation,
     row::Row,
     shelf::{self, Promoted},
     sources::{Asset, Loader, PageKind, published_name},
@@ -99,10 +100,14 @@ impl Tool for ArtifactPublish {
     type Output = Published;
 
     fn run(arguments: Arguments, call: &Call) -> Result<Published> {
-        match arguments.shelf {
+        let published = match arguments.shelf {
             Some(_) => arguments.publish_again(false, call),
             None => arguments.publish(None, call),
+        }?;
+        if published.dry_run.is_none() {
+            conversation::note(&call.caller, &published.id);
         }
+        Ok(published)
     }
 }
 
@@ -314,6 +319,9 @@ impl Present for Published {
 
     fn meta(&self) -> Option<Value> {
         let Self { url, id, kind, rev, repository, .. } = self;
-        Some(json!({ "url": url, "id": id, "kind": kind, "rev": rev, "repository": repository }))
+        Some(json!({
+            "url": url, "id": id, "kind": kind, "rev": rev, "repository": repository,
+            "title": self.title, "private": self.private, "dryRun": self.dry_run, "warnings": self.warnings,
+        }))
     }
 }

@@ -9,8 +9,6 @@ use crate::{
     row::Row,
     shelf::{
         self, Shelf,
-        document::Document,
-        name::Name,
         options::Palette,
         records::{self, Kind},
         revisions::{Revision, Revisions},
@@ -83,7 +81,7 @@ impl Tool for ArtifactRevisions {
         match action {
             Action::List => reply.revisions = Some(Revisions::of(&name)?.list()?),
             Action::Read => {
-                let document = open(&name, id.as_deref())?;
+                let document = shelf::revision(&name, id.as_deref())?;
                 reply.title = document.title();
                 reply.kind = Some(records::kind(&name)?);
                 reply.content = Some(document.html);
@@ -92,7 +90,8 @@ impl Tool for ArtifactRevisions {
             }
             Action::Diff => {
                 let id = required("id", "diff", id)?;
-                let (old, new) = (open(&name, Some(&id))?, open(&name, to.as_deref())?);
+                let (old, new) =
+                    (shelf::revision(&name, Some(&id))?, shelf::revision(&name, to.as_deref())?);
                 let label = to.as_deref().unwrap_or("current");
                 reply.diff = Some(diff::unified((&id, old.text()), (label, new.text())));
             }
@@ -103,13 +102,6 @@ impl Tool for ArtifactRevisions {
             }
         }
         Ok(reply)
-    }
-}
-
-fn open(name: &Name, id: Option<&str>) -> Result<Document> {
-    match id {
-        Some(id) => Document::parse(name, Revisions::of(name)?.read(id)?),
-        None => shelf::read(name),
     }
 }
 

@@ -135,7 +135,11 @@ impl Present for Report {
     }
 
     fn meta(&self) -> Option<Value> {
-        self.page.as_ref().map(|page| json!({ "url": page.url, "version": page.version }))
+        if let Some(activation) = &self.activation {
+            return Some(json!({ "activateUrl": activation.activate_url }));
+        }
+        let page = self.page.as_ref()?;
+        Some(json!({ "url": page.url, "version": page.version, "warnings": self.warnings }))
     }
 }
 

@@ -21,6 +21,9 @@ mod git_status;
 mod git_sync;
 mod github_pr;
 mod htmlrun;
+mod panel_library;
+mod panel_pages;
+mod panel_rules;
 mod preview;
 mod publish_file;
 mod qr;
@@ -38,12 +41,12 @@ use crate::{
     error::{Error, Result},
     git,
     host::{Caller, Catalog, Door, Grant, Outcome},
-    pages,
+    pages, panels,
     row::{Access, Offer, Row},
     shelf, text,
 };
 
-const ROWS: &[&Row] = &[&pages::ROW, &shelf::ROW, &crate::htmlrun::ROW, &git::ROW];
+const ROWS: &[&Row] = &[&pages::ROW, &shelf::ROW, &panels::ROW, &crate::htmlrun::ROW, &git::ROW];
 
 const TOOLS: &[&dyn Registered] = &[
     &artifact_publish::ArtifactPublish,
@@ -64,6 +67,15 @@ const TOOLS: &[&dyn Registered] = &[
     &setup::Setup,
     &artifact::Artifact,
     &artifact_revisions::ArtifactRevisions,
+    &panel_rules::PanelRules,
+    &panel_library::ListLibrary,
+    &panel_library::Forget,
+    &panel_library::RevisionList,
+    &panel_library::RevisionView,
+    &panel_library::RevisionDiff,
+    &panel_pages::PagesSettings,
+    &panel_pages::PagesChecklist,
+    &panel_pages::Deployment,
     &git_status::GitStatus,
     &git_diff::GitDiff,
     &git_log::GitLog,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Call, Effect, Needs, Present, Tool};
 use crate::{
     error::{Error, Result},
-    pages,
+    panels,
     row::Row,
 };
 
@@ -28,7 +28,7 @@ pub struct Qr;
 
 impl Tool for Qr {
     const NAME: &str = "qr";
-    const ROW: &Row = &pages::ROW;
+    const ROW: &Row = &panels::ROW;
     const DESCRIPTION: &str = "Draw a link as a QR code.";
     const EFFECT: Effect = Effect::Reads;
     const NEEDS: Needs = Needs::NOTHING;

@@ -1,0 +1,115 @@
+import { Button } from '@deepseek-ai/dsh-client-ui-primitives';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import type { Question } from '../protocol.ts';
+import { noteChange } from './activity.ts';
+import { call, Failure, type Input, type Listener, type Output, type Tool } from './door.ts';
+import { t } from './language.ts';
+import { Dialog } from './parts/dialog.tsx';
+import { Busy, Problem } from './parts/states.tsx';
+
+/** How the component's plan is put to the person. */
+export interface Confirmation {
+  title: string;
+  verb: string;
+  danger?: boolean;
+}
+
+export interface Action {
+  /** No value if it failed or was declined, or if another is still running. */
+  run<Name extends Tool>(
+    tool: Name,
+    args: Input<Name>,
+    confirm?: Confirmation,
+  ): Promise<Output<Name> | undefined>;
+  perform<T>(work: (listener: Listener) => Promise<T>): Promise<T | undefined>;
+  busy: boolean;
+  error: Failure | undefined;
+  /** Its progress, its question or its failure. */
+  status: ReactNode;
+}
+
+type Asking = Question & { confirm: Confirmation | undefined; answer: (allowed: boolean) => void };
+
+/** One thing at a time that a person asks for. */
+export function useAction(workspace?: string): Action {
+  const [progress, setProgress] = useState<string>();
+  const [error, setError] = useState<Failure>();
+  const [asking, setAsking] = useState<Asking>();
+  const state = useRef({ running: false, gone: false, refuse: () => {} }).current;
+
+  useEffect(() => {
+    const leave = () => state.refuse();
+    addEventListener('pagehide', leave);
+    return () => {
+      removeEventListener('pagehide', leave);
+      state.gone = true;
+      leave();
+    };
+  }, [state]);
+
+  async function perform<T>(work: (listener: Listener) => Promise<T>, confirm?: Confirmation) {
+    if (state.running) return undefined;
+    state.running = true;
+    let declined = false;
+    const ask = async (question: Question) => {
+      const { promise, resolve } = Promise.withResolvers<boolean>();
+      state.refuse = () => resolve(false);
+      setAsking({ ...question, confirm, answer: resolve });
+      declined = state.gone || !(await promise);
+      setAsking(undefined);
+      return !declined;
+    };
+    setError(undefined);
+    setProgress(t('working'));
+    try {
+      return await work({ ask, progress: setProgress });
+    } catch (thrown) {
+      if (!declined) setError(Failure.from(thrown));
+      return undefined;
+    } finally {
+      state.running = false;
+      setProgress(undefined);
+      noteChange();
+    }
+  }
+
+  return {
+    run: (tool, args, confirm) =>
+      perform(
+        (listener) => call(tool, args, { ...listener, workspace, showPlan: Boolean(confirm) }),
+        confirm,
+      ),
+    perform,
+    busy: progress !== undefined,
+    error,
+    status: (
+      <>
+        {progress && !asking && <Busy>{progress}</Busy>}
+        {error && <Problem error={error} onDismiss={() => setError(undefined)} />}
+        {asking && <Plan key={asking.question} {...asking} />}
+      </>
+    ),
+  };
+}
+
+function Plan({ question, personOnly, confirm, answer }: Asking) {
+  const { title, verb, danger } =
+    confirm && !personOnly ? confirm : { title: t('checkFirst'), verb: t('goAhead'), danger: true };
+  return (
+    <Dialog title={title} onClose={() => answer(false)}>
+      <div className="dp-plan" tabIndex={0} lang="en">
+        {question.split('\n').map((line, index) => (
+          <p key={index}>{line}</p>
+        ))}
+      </div>
+      <footer>
+        <Button variant="outline" data-autofocus onClick={() => answer(false)}>
+          {t('cancel')}
+        </Button>
+        <Button variant="primary" className={danger ? 'dp-danger' : undefined} onClick={() => answer(true)}>
+          {verb}
+        </Button>
+      </footer>
+    </Dialog>
+  );
+}

@@ -1,0 +1,72 @@
+/** The parts of DSH's page that the panels use. */
+import type { ComponentType } from 'react';
+
+export type Dispose = () => void;
+type Select<State> = <T>(select: (state: State) => T) => T;
+
+export interface Workspace {
+  path: string;
+  title: string;
+}
+
+export interface ShellProps {
+  useSessions: Select<{ current?: string; byId: Record<string, { cwd?: string } | undefined> }>;
+  useWorkspaces: Select<{ items: readonly Workspace[] }>;
+}
+
+/** A running call has no `kind`. */
+export interface ToolBlock {
+  kind?: 'tool-result';
+  time: number;
+  content?: readonly { text?: string }[];
+  isError?: boolean;
+  meta?: unknown;
+}
+
+export interface SlotProps {
+  'sidebar.footer.action': ShellProps & { wide: boolean };
+  'conversation.view': { sessionId: string };
+  'settings.section': object;
+  'tool.call.toolview': { callId: string; block: ToolBlock };
+  /** These two are on newer hosts only: a sidebar entry, and the page with the same id. */
+  'sidebar.panellist': { size: number };
+  main: object;
+}
+
+export interface SlotOptions {
+  id?: string;
+  key?: string;
+  order?: number;
+  label?: () => string;
+}
+
+export interface Locale {
+  register(namespace: string, language: string, dictionary: Record<string, string>): Dispose;
+  bind(namespace: string): (key: string, values?: Record<string, unknown>) => string;
+  getSnapshot(): { active: string };
+  subscribe(listener: () => void): Dispose;
+}
+
+export interface Connection {
+  rpc: {
+    call(
+      channel: string,
+      endpoint: string,
+      payload: unknown,
+    ): Promise<{ ok: true; value: unknown } | { ok: false; error: { message: string } }>;
+  };
+}
+
+export interface ClientContext {
+  connection: Connection;
+  locale: Locale;
+  slots: {
+    /** Runs `fill` for as long as the host has the slot. */
+    inject(name: keyof SlotProps, fill: () => Dispose): Dispose;
+    register<Name extends keyof SlotProps>(
+      options: SlotOptions & { name: Name },
+      component: ComponentType<SlotProps[Name]>,
+    ): Dispose;
+  };
+  effect(start: () => Dispose): unknown;
+}
