@@ -75,7 +75,10 @@ test('settings in DSH Web', async (suite) => {
     await page.getByText('It applies from the next publish').waitFor();
     const { url } = await dsh.call('artifact_publish', { content: '# Indexed' });
     assert.doesNotMatch(await (await fetch(url)).text(), /noindex/);
-    assert.match(JSON.stringify((await github.repo().commits('gh-pages'))[0]), /Docs bot.*bot@example\.com/);
+    assert.match(
+      JSON.stringify((await github.repo(`${github.user}/dsh-artifacts`).commits('gh-pages'))[0]),
+      /Docs bot.*bot@example\.com/,
+    );
   });
 
   await suite.test('html.run is activated from its link, and signing out asks first', async (t) => {

@@ -64,5 +64,5 @@ export async function startNewerDsh(t, { options, credentials = {}, answer = 'al
       },
     };
   }
-  return { shown, createAgent };
+  return { ctx, shown, createAgent };
 }

@@ -38,6 +38,7 @@ export function useAction(workspace?: string): Action {
   const state = useRef({ running: false, gone: false, refuse: () => {} }).current;
 
   useEffect(() => {
+    state.gone = false;
     const leave = () => state.refuse();
     addEventListener('pagehide', leave);
     return () => {

@@ -18,8 +18,8 @@ export function Link({ url, children, ...rest }: { url: string; children?: React
 }
 
 /** Leaves out a private link's key, which should not be read off a shared screen. */
-export function bare(url: string): string {
-  return url.replace(/^https?:\/\/|#.*/g, '');
+function bare(url: string): string {
+  return url.replace(/^https?:\/\//, '').replace(/#.+/, '#…');
 }
 
 export function Share({ url }: { url: string }) {
