@@ -78,7 +78,7 @@ test('a closed pipe is quiet', async (t) => {
   }
 });
 
-test('Ctrl-C ends a command with status 130', async (t) => {
+test('Ctrl-C ends a command by that signal, so that a shell’s loop stops', async (t) => {
   const { origin, server } = await serve(t, () => {});
   const child = makeCli({
     workspace: await writeFiles(scratchFolder(), { 'a.md': 'A' }),
@@ -87,7 +87,8 @@ test('Ctrl-C ends a command with status 130', async (t) => {
   }).start(['publish', 'a.md']);
   await once(server, 'request');
   child.kill('SIGINT');
-  assert.equal((await finished(child)).status, 130);
+  assert.match((await finished(child)).stderr, /cancelled/);
+  assert.equal(child.signalCode, 'SIGINT');
 });
 
 const verdicts = ({ checks }) => Object.fromEntries(checks.map(({ name, passed }) => [name, passed]));

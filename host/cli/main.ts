@@ -56,3 +56,7 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 process.exitCode = await main(process.argv.slice(2));
+// A shell stops a loop of commands only if the signal itself ended this one.
+if (process.exitCode === EXIT.interrupted && process.platform !== 'win32') {
+  process.once('beforeExit', () => process.kill(process.pid, 'SIGINT'));
+}

@@ -35,7 +35,6 @@ export class Session {
     const json = typeof args === 'string' ? args : JSON.stringify(args);
     this.#config ??= await loadConfig(this.#options);
     const home = dshHome();
-    const start = performance.now();
     try {
       const { value, text } = await this.#engine.call(tool, json, this.#config, {
         caller: { door: 'terminal', workspace, subagent: false },
@@ -43,7 +42,7 @@ export class Session {
         files: localFiles,
         secrets: localSecrets(home, process.cwd()),
         ask: this.#options.yes ? consentingInAdvance(askOnTerminal) : askOnTerminal,
-        progress: (message) => showProgress(message, start),
+        progress: showProgress,
         signal: this.signal,
       });
       return { value: value as Value, text };

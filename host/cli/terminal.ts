@@ -1,6 +1,6 @@
 /** Questions and progress. They go to standard error, and only to a terminal. */
 import { openSync } from 'node:fs';
-import { ReadStream } from 'node:tty';
+import type { ReadStream } from 'node:tty';
 import type { Approver } from '../engine/door.ts';
 import { printable, tell } from './output.ts';
 
@@ -9,6 +9,7 @@ const FRAME_MS = 100;
 const ERASE_LINE = '\r\x1b[K';
 
 let spinner: NodeJS.Timeout | undefined;
+let start = 0;
 
 export const askOnTerminal: Approver = async (question, _personOnly, signal) => {
   const input = process.stderr.isTTY ? keyboard() : undefined;
@@ -30,15 +31,16 @@ export const askOnTerminal: Approver = async (question, _personOnly, signal) => 
 
 /** The terminal itself, since standard input may have held the page. */
 function keyboard(): ReadStream | undefined {
+  const tty = process.getBuiltinModule('node:tty');
   try {
-    return new ReadStream(openSync(process.platform === 'win32' ? String.raw`\\.\CONIN$` : '/dev/tty', 'r+'));
+    return new tty.ReadStream(openSync(process.platform === 'win32' ? String.raw`\\.\CONIN$` : '/dev/tty', 'r+'));
   } catch {
     return undefined;
   }
 }
 
-/** Keeps one line up to date, with the seconds since `start`. */
-export function showProgress(message: string, start: number): void {
+/** Keeps one line up to date, with the seconds since it first showed. */
+export function showProgress(message: string): void {
   if (!process.stderr.isTTY) return;
   if (process.env['TERM'] === 'dumb') return tell(message);
   const draw = () => {
@@ -49,7 +51,8 @@ export function showProgress(message: string, start: number): void {
     const line = `${frame} ${printable(message)}${seconds}`.slice(0, (process.stderr.columns || 80) - 1);
     process.stderr.write(ERASE_LINE + line);
   };
-  clearInterval(spinner);
+  if (spinner) clearInterval(spinner);
+  else start = performance.now();
   spinner = setInterval(draw, FRAME_MS).unref();
   draw();
 }

@@ -29,10 +29,12 @@ Options:
     session.show(result, ({ value: { artifacts, total, notes, nextOffset } }) => {
       const rows = artifacts.map(({ id, rev, updatedAt, status, url, title, ...item }) => {
         const access = status === 'deleted' ? status : item.private ? 'private' : 'public';
+        // A terminal has little room, and the link holds the id.
+        if (process.stdout.isTTY) return [rev, updatedAt.slice(0, 'YYYY-MM-DD'.length), access, url, title];
         return [id, rev, updatedAt, access, url, title];
       });
-      printTable(['ID', 'REV', 'UPDATED', 'ACCESS', 'LINK', 'TITLE'], rows);
-      if (total === 0) tell(query === undefined ? 'There are no pages.' : 'No page matches.');
+      printTable(['REV', 'UPDATED', 'ACCESS', 'LINK', 'TITLE'], rows);
+      if (total === 0) tell(query === undefined ? 'No pages are known.' : 'No page matches.');
       if (nextOffset !== undefined) tell(`There are ${total} in all. --offset ${nextOffset} shows the next.`);
       for (const note of notes) tell(`Note: ${note}`);
     });
