@@ -7,6 +7,8 @@ use crate::{
 };
 
 const MAX_QUOTED: usize = 2000;
+const FILTER_HINT: &str =
+    "A filter that only the repository names runs only in an approved change.";
 
 /// What git says, the code for it, and the next step.
 const KNOWN_FAILURES: &[(&str, &str, &str)] = &[
@@ -60,11 +62,8 @@ const KNOWN_FAILURES: &[(&str, &str, &str)] = &[
         "needs-approval",
         "That transport is used only in an approved change; a read uses none.",
     ),
-    (
-        " filter ",
-        "filter-failed",
-        "A filter that only the repository names runs only in an approved change.",
-    ),
+    ("clean filter '", "filter-failed", FILTER_HINT),
+    (": smudge filter ", "filter-failed", FILTER_HINT),
 ];
 
 #[derive(Clone)]
@@ -181,10 +180,7 @@ impl Output {
             .map_or(("git-failed", "Deal with what git says, then try again."), |known| {
                 (known.1, known.2)
             });
-        // Git's own hints advise commands that these tools do not offer.
-        let lines: Vec<_> = said.lines().filter(|line| !line.starts_with("hint:")).collect();
-        let said = text::shorten(&without_logins(&lines.join(" ")), MAX_QUOTED);
-        Error::new(code, format!("git {} failed: {}.", self.subcommand, text::quoted(&said)), hint)
+        Error::new(code, format!("git {} failed: {}.", self.subcommand, excerpt(&said)), hint)
     }
 }
 
@@ -223,13 +219,57 @@ pub fn fields(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split_inclusive(|&byte| byte == 0).filter_map(|field| field.strip_suffix(&[0]))
 }
 
-/// Drops the user and password of every URL, and collapses white space.
+/// Quotes what git or a hook printed. Of much, the start and the end, where the verdict is.
+pub fn excerpt(said: &str) -> String {
+    // Git's own hints advise commands that these tools do not offer.
+    let lines: Vec<_> = said.lines().filter(|line| !line.starts_with("hint:")).collect();
+    let mut said = without_logins(&lines.join(" "));
+    if said.len() > MAX_QUOTED {
+        let start = said.ceil_char_boundary(MAX_QUOTED / 4);
+        let end = said.ceil_char_boundary(said.len() - MAX_QUOTED * 3 / 4);
+        said.replace_range(start..end, " ... ");
+    }
+    text::quoted(&said)
+}
+
+/// Drops the user, password and query of every URL, and collapses white space.
 pub fn without_logins(text: &str) -> String {
-    let words = text.split_whitespace().map(|word| match word.split_once("://") {
-        Some((scheme, rest)) => {
-            format!("{scheme}://{}", rest.rsplit_once('@').map_or(rest, |(_, place)| place))
+    text.split_whitespace().map(without_login).collect::<Vec<_>>().join(" ")
+}
+
+/// Not by a URL parser: git's messages quote URLs that are not valid, and their passwords too.
+fn without_login(word: &str) -> String {
+    let Some((scheme, rest)) = word.split_once("://") else { return word.to_owned() };
+    let is_web = scheme.ends_with("http") || scheme.ends_with("https");
+    let starts_query = |c| is_web && matches!(c, '?' | '#');
+    let authority = rest.split(|c| c == '/' || starts_query(c)).next().unwrap_or_default();
+    let host = authority.rsplit(['@', ']']).next().unwrap_or_default();
+    let password_has_slash =
+        host.split_once(':').is_some_and(|(_, port)| port.contains(|c: char| !c.is_ascii_digit()));
+    // An `@` in the path must not make what follows it pass for the host.
+    let login_end = if password_has_slash { rest } else { authority }.rfind('@');
+    let place = &rest[login_end.map_or(0, |at| at + 1)..];
+    match place.split_once(starts_query) {
+        Some((place, _)) => format!("{scheme}://{place}?..."),
+        None => format!("{scheme}://{place}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_url_loses_its_login_and_keeps_its_host() {
+        for (url, shown) in [
+            ("https://me:p@ss@a.example/r", "https://a.example/r"),
+            ("'https://me:pa/ss@a.example/r':", "'https://a.example/r':"),
+            ("https://a.example/r?token=pass", "https://a.example/r?..."),
+            ("https://a.example:8/x@b.example/r", "https://a.example:8/x@b.example/r"),
+            ("https://[::1]/x@b.example/r", "https://[::1]/x@b.example/r"),
+            ("https://a.example#@b.example/r", "https://a.example?..."),
+            ("ssh://b.example?@a.example/r", "ssh://a.example/r"),
+            ("file:///home/me@work/r", "file:///home/me@work/r"),
+        ] {
+            assert_eq!(super::without_logins(url), shown);
         }
-        None => word.to_owned(),
-    });
-    words.collect::<Vec<_>>().join(" ")
+    }
 }

@@ -3,6 +3,7 @@
 //! DSH does not sandbox what a plugin starts, and an agent can write `.git/config` and hooks.
 
 use super::{
+    command::without_logins,
     options::is_absolute,
     place::Place,
     settings::{Setting, Settings},
@@ -146,7 +147,8 @@ pub fn describe(settings: &Settings, place: &Place) -> Vec<String> {
             match setting.is(CREDENTIAL_HELPER) {
                 true => "a credential helper".to_owned(),
                 false => {
-                    text::quoted(&text::shorten(&format!("{}={}", setting.key, setting.value), 160))
+                    let line = format!("{}={}", without_logins(&setting.key), setting.value);
+                    text::quoted(&text::shorten(&line, 160))
                 }
             }
         });
