@@ -7,7 +7,8 @@ use super::{
     Done, Repository,
     change::{Risk, still},
     log::unknown_revision,
-    repository::{plain, short},
+    pull::in_progress,
+    repository::{Head, plain, short},
 };
 use crate::{
     error::{Error, Result},
@@ -79,8 +80,11 @@ impl Repository<'_> {
             ),
             None => (String::new(), Risk::Ordinary),
         };
+        let destination = start.as_deref().unwrap_or("HEAD");
+        self.require_free_to_switch(destination)?;
         let change =
             self.approve(&format!("Create the branch {shown}{origin} and switch to it?"), risk)?;
+        change.repository.require_free_to_switch(destination)?;
         change
             .git("switch")
             .args(SWITCH)
@@ -106,10 +110,13 @@ impl Repository<'_> {
                 return Err(no_such_branch(name));
             }
         }
+        let destination = format!("refs/heads/{name}");
+        self.require_free_to_switch(&destination)?;
         let change = self.approve(
             &format!("Switch to the branch {shown}?"),
             self.checkout_risk(Risk::Ordinary),
         )?;
+        change.repository.require_free_to_switch(&destination)?;
         change
             .git("switch")
             .args(SWITCH)
@@ -121,12 +128,37 @@ impl Repository<'_> {
 
     pub fn delete_branch(&self, name: &str) -> Result<Done> {
         let tip = self.branch_tip(name)?.ok_or_else(|| no_such_branch(name))?;
+        if self.head()?.branch.as_deref() == Some(name) {
+            return Err(Error::new(
+                "current-branch",
+                format!("{} is the current branch.", file_name(name)),
+                "Switch to another one first.",
+            ));
+        }
         let named = format!("the local branch {} at {}", file_name(name), short(&tip));
         let change =
             self.approve(&format!("Delete {named}, if it is merged?"), Risk::Destructive)?;
         still(change.repository.branch_tip(name)?.as_ref() == Some(&tip), "The branch")?;
         change.git("branch").args(["--delete", "--", name]).run()?;
         Ok(Done { commit: Some(tip), ..change.done(format!("Deleted {named}.")) })
+    }
+
+    /// Git would leave the commits of a detached HEAD behind, to be collected as garbage.
+    pub(super) fn require_free_to_switch(&self, destination: &str) -> Result<()> {
+        if let Some(operation) = self.operation()?.filter(|name| *name != "bisect") {
+            return Err(in_progress(operation));
+        }
+        let Head { branch: None, commit: Some(commit) } = self.head()? else { return Ok(()) };
+        let holders = self.git("for-each-ref").args(["--count=1", "--contains", &commit]);
+        let holders = holders.args(["refs/heads", "refs/remotes", "refs/tags"]).run()?;
+        if !holders.is_empty() || self.resolve(destination)?.as_ref() == Some(&commit) {
+            return Ok(());
+        }
+        Err(Error::new(
+            "detached-head",
+            format!("The commit {} is on no branch, and switching would lose it.", short(&commit)),
+            "Create a branch here first, with git_branch and no from.",
+        ))
     }
 
     /// Fails unless the name is one that a branch can have.

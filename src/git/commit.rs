@@ -61,7 +61,13 @@ impl Repository<'_> {
             text::count(files.len(), "file"),
             short(&commit)
         );
-        Ok(Done { branch: staged.head.branch, commit: Some(commit), ..change.done(summary) })
+        let mut done = change.done(summary);
+        if staged.operation == Some("rebase") {
+            done.notes.push(
+                "The rebase is still in progress, until git rebase --continue is run.".into(),
+            );
+        }
+        Ok(Done { branch: staged.head.branch, commit: Some(commit), ..done })
     }
 
     fn staged(&self) -> Result<Staged> {

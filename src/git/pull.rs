@@ -1,9 +1,11 @@
 //! Fetches and pulls.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::{
     Done, PullMode, Repository,
     change::{Change, Risk, listed, still},
-    command::{fields, lossy},
+    command::fields,
     remote::Remote,
     repository::short,
 };
@@ -15,7 +17,11 @@ use crate::{
 impl Repository<'_> {
     pub fn fetch(&self, remote: Option<&str>) -> Result<Done> {
         let remote = self.fetch_remote(remote, self.head()?.branch.as_deref())?;
-        let change = self.approve(&format!("Fetch from {}?", remote.describe()), Risk::Ordinary)?;
+        let plan = format!(
+            "Fetch from {}, and stop tracking the branches that it no longer has?",
+            remote.describe()
+        );
+        let change = self.approve(&plan, Risk::Ordinary)?;
         let before = self.tracking_refs(&remote)?;
         change
             .fetch(&remote)?
@@ -23,12 +29,21 @@ impl Repository<'_> {
             .args(self.tracking_refspecs(&remote))
             .run()?;
         let mut moved = self.tracking_refs(&remote)?;
-        moved.retain(|tracked| !before.contains(tracked));
+        let gone: Vec<_> = before
+            .iter()
+            .filter(|(name, _)| !moved.contains_key(*name))
+            .map(|(name, commit)| format!("{} (was {})", file_name(name), short(commit)))
+            .collect();
+        moved.retain(|name, commit| before.get(name) != Some(commit));
         let news = match moved.is_empty() {
             true => "no new commits".to_owned(),
-            false => format!("updated {}", listed(moved.iter().map(|(name, _)| file_name(name)))),
+            false => format!("updated {}", listed(moved.keys().map(|name| file_name(name)))),
         };
-        Ok(change.done(format!("Fetched {}: {news}.", file_name(&remote.name))))
+        let mut done = change.done(format!("Fetched {}: {news}.", file_name(&remote.name)));
+        if !gone.is_empty() {
+            done.notes.push(format!("Gone from the remote: {}.", listed(gone.into_iter())));
+        }
+        Ok(done)
     }
 
     /// Those of the remote's refspecs that write only its own tracking branches.
@@ -49,7 +64,7 @@ impl Repository<'_> {
     }
 
     /// Each of the remote's branches as last fetched, with its commit.
-    pub(super) fn tracking_refs(&self, remote: &Remote) -> Result<Vec<(String, String)>> {
+    pub(super) fn tracking_refs(&self, remote: &Remote) -> Result<BTreeMap<String, String>> {
         let folder = remote.tracking_folder();
         let listing =
             self.git("for-each-ref").args(["--format=%(refname) %(objectname)", &folder]).text()?;
@@ -120,12 +135,32 @@ impl Repository<'_> {
     }
 
     pub(super) fn require_no_operation(&self) -> Result<()> {
-        match self.operation()? {
+        self.operation()?.map_or(Ok(()), |name| Err(in_progress(name)))
+    }
+
+    /// Beyond a fast-forward, git overwrites ignored files without a word, whatever its options.
+    fn require_no_ignored_file_at(&self, written: &[u8]) -> Result<()> {
+        let files: BTreeSet<_> = fields(written).collect();
+        let folders: BTreeSet<_> = files.iter().flat_map(|file| folders_of(file)).collect();
+        let ignored = self
+            .git("ls-files")
+            .args(["-z", "--others", "--ignored", "--exclude-standard", "--full-name", "--", ":/"])
+            .max_output(u32::MAX)
+            .run()?;
+        let in_the_way = |path: &&[u8]| {
+            files.contains(path)
+                || folders.contains(path)
+                || folders_of(path).any(|folder| files.contains(folder))
+        };
+        match fields(&ignored).find(in_the_way) {
             None => Ok(()),
-            Some(name) => Err(Error::new(
-                "in-progress",
-                format!("A {name} is in progress."),
-                "Finish it first, or ask the user to abort it.",
+            Some(path) => Err(Error::new(
+                "local-changes",
+                format!(
+                    "The pull would overwrite the ignored file {}.",
+                    file_name(&self.place.shown(path))
+                ),
+                "Move it away first.",
             )),
         }
     }
@@ -144,7 +179,10 @@ impl Change<'_> {
             }
         };
         if mode != PullMode::FfOnly {
-            self.require_no_ignored_file_in(theirs)?;
+            if self.repository.commits_beyond(theirs, &["HEAD".into()])?.is_empty() {
+                return Ok(());
+            }
+            self.repository.require_no_ignored_file_at(&self.written_by(theirs, mode)?)?;
         }
         let output = command.args([theirs]).output()?;
         if output.succeeded() {
@@ -153,9 +191,10 @@ impl Change<'_> {
         let unmerged = self
             .repository
             .git("diff")
-            .args(["--cached", "--name-only", "-z", "--diff-filter=U"])
+            .args(["--cached", "--name-only", "-z", "--no-relative", "--diff-filter=U"])
             .run()?;
-        let files: Vec<_> = fields(&unmerged).map(|path| file_name(&lossy(path))).collect();
+        let files: Vec<_> =
+            fields(&unmerged).map(|path| file_name(&self.repository.place.shown(path))).collect();
         // No tool can continue a rebase, so none is left half done.
         if mode == PullMode::Rebase && self.repository.operation()? == Some("rebase") {
             self.git("rebase").args(["--abort"]).run()?;
@@ -174,42 +213,35 @@ impl Change<'_> {
         ))
     }
 
-    /// Beyond a fast-forward, git overwrites ignored files without a word, whatever its options.
-    fn require_no_ignored_file_in(&self, theirs: &str) -> Result<()> {
-        let repository = &self.repository;
-        let range = format!("HEAD...{theirs}");
-        let added = repository
-            .git("diff")
-            .args([
-                "--name-only",
-                "-z",
-                "--no-renames",
-                "--no-relative",
-                "--diff-filter=A",
-                &range,
-                "--",
-            ])
-            .run()?;
-        let others = repository.git("ls-files").args([
-            "-z",
-            "--others",
-            "--ignored",
-            "--exclude-standard",
-            "--full-name",
-            "--",
-            ":/",
-        ]);
-        if added.is_empty() {
-            return Ok(());
+    /// The files that a merge or rebase may write, each before a NUL.
+    fn written_by(&self, theirs: &str, mode: PullMode) -> Result<Vec<u8>> {
+        let names = |subcommand, revisions: &[&str]| {
+            self.repository
+                .git(subcommand)
+                .args(["--name-only", "-z", "--no-renames", "--no-relative", "--diff-filter=d"])
+                .args(revisions.iter().copied())
+                .args(["--"])
+                .max_output(u32::MAX)
+                .run()
+        };
+        if mode != PullMode::Rebase {
+            return names("diff", &[&format!("HEAD...{theirs}")]);
         }
-        let added: std::collections::BTreeSet<_> = fields(&added).collect();
-        match fields(&others.max_output(u32::MAX).run()?).find(|path| added.contains(path)) {
-            None => Ok(()),
-            Some(path) => Err(Error::new(
-                "local-changes",
-                format!("The pull would overwrite the ignored file {}.", file_name(&lossy(path))),
-                "Move it away first.",
-            )),
-        }
+        // A rebase passes through their tree and each local commit, so it also writes files that
+        // have since been untracked.
+        let replayed = names("log", &["--format=", &format!("{theirs}..HEAD")])?;
+        Ok([names("diff", &["HEAD", theirs])?, replayed].concat())
     }
+}
+
+fn folders_of(path: &[u8]) -> impl Iterator<Item = &[u8]> {
+    (0..path.len()).filter(|&end| path[end] == b'/').map(|end| &path[..end])
+}
+
+pub(super) fn in_progress(operation: &str) -> Error {
+    Error::new(
+        "in-progress",
+        format!("A {operation} is in progress."),
+        "Finish it first, or ask the user to abort it.",
+    )
 }

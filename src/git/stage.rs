@@ -19,19 +19,43 @@ impl Repository<'_> {
         let mut files = self.entries(&["-uall", "--no-renames"], &paths)?;
         self.require_known(&paths, &files)?;
         // A path that ends in a slash is another repository.
-        files.retain(|file| {
-            !matches!(file.kind, Kind::Tracked { worktree: b'.', .. }) && !file.path.ends_with(b"/")
+        let nested: Vec<_> = files.extract_if(.., |file| file.path.ends_with(b"/")).collect();
+        let left_out = (!nested.is_empty()).then(|| {
+            format!("Left out, as repositories of their own: {}.", self.list_files(&nested))
         });
+        files.retain(|file| !matches!(file.kind, Kind::Tracked { worktree: b'.', .. }));
         if files.is_empty() {
-            return Ok(Done::unchanged("Those paths have nothing to stage."));
+            let notes = Vec::from_iter(left_out);
+            return Ok(Done { notes, ..Done::unchanged("Those paths have nothing to stage.") });
         }
+        files.iter().try_for_each(|file| self.require_resolved(file))?;
         let named = self.name_files(&files);
         let change = self.approve(&format!("Stage {named}?"), Risk::Ordinary)?;
         // Unlike `git add`, this starts no git inside a submodule.
         let update =
             change.git("update-index").args(["--add", "--remove", "--replace", "-z", "--stdin"]);
         update.input(self.path_list(&files, b"")).run()?;
-        Ok(change.done(format!("Staged {named}.")))
+        let mut done = change.done(format!("Staged {named}."));
+        done.notes.extend(left_out);
+        Ok(done)
+    }
+
+    /// Staging a conflicted file is all that git asks for to call it resolved.
+    fn require_resolved(&self, file: &Entry) -> Result<()> {
+        if !matches!(file.kind, Kind::Conflicted { .. }) {
+            return Ok(());
+        }
+        let path = self.place.shown(&file.path);
+        let diff = self.git("diff").args(diff::PLAIN).args(["--ours", "--text", "-U0"]);
+        let patch = diff.args(Paths(vec![path.clone()]).arguments()).max_output(u32::MAX).text()?;
+        if !patch.contains("\n+<<<<<<< ") || !patch.contains("\n+>>>>>>> ") {
+            return Ok(());
+        }
+        Err(Error::new(
+            "conflict",
+            format!("Nothing was staged: {} still has conflict markers.", text::file_name(&path)),
+            "Edit each part between <<<<<<< and >>>>>>> to what it should be, then stage it.",
+        ))
     }
 
     pub fn unstage(&self, paths: &[String]) -> Result<Done> {
@@ -75,6 +99,16 @@ impl Repository<'_> {
     /// The files, and a digest of what would be lost.
     fn discardable(&self, paths: &Paths) -> Result<(Vec<Entry>, sha1_smol::Digest)> {
         let mut files = self.entries(&["-uno", "--no-renames"], paths)?;
+        if let Some(file) = files.iter().find(|file| matches!(file.kind, Kind::Conflicted { .. })) {
+            return Err(Error::new(
+                "conflict",
+                format!(
+                    "Nothing was discarded: {} has a conflict.",
+                    text::file_name(&self.place.shown(&file.path))
+                ),
+                "Resolve and stage it, or name only other files.",
+            ));
+        }
         // A file that is only meant to be added has no staged content, and would be emptied.
         files.retain(|file| {
             matches!(file.kind, Kind::Tracked { worktree: b'M' | b'T' | b'D', .. })
@@ -117,21 +151,7 @@ impl Repository<'_> {
             .0
             .iter()
             .filter(|path| !path.is_empty() && !files.iter().any(|file| self.covers(path, file)));
-        let unmatched = Paths(unmatched.cloned().collect());
-        if unmatched.0.is_empty() {
-            return Ok(());
-        }
-        let listing = self
-            .git("ls-files")
-            .args(["-z"])
-            .args(unmatched.arguments())
-            .max_output(u32::MAX)
-            .text()?;
-        match unmatched
-            .0
-            .iter()
-            .find(|path| !listing.split('\0').any(|file| below(path, file).is_some()))
-        {
+        match self.not_tracked(Paths(unmatched.cloned().collect()))?.first() {
             None => Ok(()),
             Some(path) => Err(Error::new(
                 "path-not-found",
@@ -144,9 +164,22 @@ impl Repository<'_> {
         }
     }
 
+    /// Those of the paths that neither are nor hold a tracked file.
+    pub(super) fn not_tracked(&self, mut paths: Paths) -> Result<Vec<String>> {
+        if !paths.0.is_empty() {
+            let listing = self.git("ls-files").args(["-z"]).args(paths.arguments());
+            let listing = listing.max_output(u32::MAX).text()?;
+            paths.0.retain(|path| !listing.split('\0').any(|file| below(path, file).is_some()));
+        }
+        Ok(paths.0)
+    }
+
     fn name_files(&self, files: &[Entry]) -> String {
-        let names = files.iter().map(|file| text::file_name(&self.place.shown(&file.path)));
-        format!("{}: {}", text::count(files.len(), "file"), listed(names))
+        format!("{}: {}", text::count(files.len(), "file"), self.list_files(files))
+    }
+
+    fn list_files(&self, files: &[Entry]) -> String {
+        listed(files.iter().map(|file| text::file_name(&self.place.shown(&file.path))))
     }
 
     /// For git's standard input: from the workspace, each after `magic` and before a NUL.

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Effect, Needs, Present, Tool, required};
+use super::{Call, Effect, Needs, Present, Tool, given, required};
 use crate::{
     error::Result,
     git::{self, Done, branch::Branch},
@@ -45,9 +45,15 @@ impl Tool for GitBranch {
     const DESCRIPTION: &str =
         "List branches, create one and switch to it, switch, or delete a merged local one.";
     const EFFECT: Effect = Effect::Depends;
-    const NEEDS: Needs =
-        Needs::git(&["for-each-ref", "symbolic-ref", "check-ref-format", "switch", "branch"])
-            .and(Capabilities::APPROVAL);
+    const NEEDS: Needs = Needs::git(&[
+        "for-each-ref",
+        "symbolic-ref",
+        "check-ref-format",
+        "hash-object",
+        "switch",
+        "branch",
+    ])
+    .and(Capabilities::APPROVAL);
 
     type Arguments = Arguments;
     type Output = Output;
@@ -58,9 +64,9 @@ impl Tool for GitBranch {
 
     fn run(Arguments { action, name, from }: Arguments, call: &Call) -> Result<Output> {
         let repository = call.repository()?;
-        let name = |action| required("name", action, name.as_deref().map(str::trim));
+        let name = |action| required("name", action, given(&name));
         let done = match action {
-            Action::Create => repository.create_branch(name("create")?, from.as_deref())?,
+            Action::Create => repository.create_branch(name("create")?, given(&from))?,
             Action::Switch => repository.switch_branch(name("switch")?)?,
             Action::Delete => repository.delete_branch(name("delete")?)?,
             Action::List => {

@@ -29,6 +29,7 @@ impl PullRequests<'_> {
                 (self.remote.clone(), format!("pr-{number}"), format!("refs/pull/{number}/head"))
             }
         };
+        self.local.require_free_to_switch(&pull.sha)?;
         let local_tip = self.local.branch_tip(&branch)?;
         let what = format!(
             "{} by {} at {} as the branch {}",
@@ -41,6 +42,7 @@ impl PullRequests<'_> {
             &format!("Check out {what}, from {}?", remote.describe()),
             self.local.checkout_risk(Risk::Ordinary),
         )?;
+        change.repository.require_free_to_switch(&pull.sha)?;
         still(change.repository.branch_tip(&branch)? == local_tip, "The local branch")?;
         still(change.fetch_ref(&remote, &source)? == pull.sha, "The pull request's head")?;
 

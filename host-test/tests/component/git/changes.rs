@@ -210,3 +210,45 @@ fn changes_to_one_repository_take_turns() {
     });
     assert_eq!(column(&project.status()["staged"], "path").len(), 8);
 }
+
+#[test]
+fn no_switch_leaves_the_commits_of_a_detached_head_behind() {
+    let project = Project::new();
+    project.git(&["switch", "--detach"]);
+    project.ok("git_branch", on_branch("switch", "main"));
+    project.fails("git_branch", on_branch("delete", "main"), "current-branch");
+
+    project.git(&["switch", "--detach"]);
+    let committing = project.while_asked(|project| drop(project.commit("b.txt", "b")));
+    committing.fails("git_branch", on_branch("switch", "main"), "detached-head");
+    let create = |from| json!({ "action": "create", "name": "kept", "from": from });
+    project.fails("git_branch", create("main"), "detached-head");
+    project.ok("git_branch", create(""));
+    project.ok("git_branch", on_branch("switch", "main"));
+    assert_eq!(project.git(&["show", "kept:b.txt"]), "b");
+}
+
+#[test]
+fn a_conflict_is_not_resolved_by_accident() {
+    let project = Project::new();
+    project.git(&["switch", "-c", "side"]);
+    project.commit("a.txt", "side\n");
+    project.git(&["switch", "main"]);
+    project.commit("a.txt", "main\n");
+    project.try_git(&["rebase", "side"]);
+    project.fails("git_stage", on_paths("stage", &["."]), "conflict");
+    project.fails("git_stage", on_paths("restore", &["a.txt"]), "conflict");
+    project.fails("git_branch", on_branch("switch", "side"), "in-progress");
+    assert!(project.questions().is_empty());
+
+    project.write("a.txt", "Both\n=======\n");
+    project.ok("git_stage", on_paths("stage", &["."]));
+    assert_has(&project.ok("git_commit", message()).text, &["rebase is still in progress"]);
+}
+
+#[test]
+fn staging_says_that_it_left_out_another_repository() {
+    let project = Project::new();
+    project.git(&["clone", ".", "inner"]);
+    assert_has(&project.ok("git_stage", on_paths("stage", &["."])).text, &["Left out", "inner/"]);
+}
