@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{
     Done, Repository,
     change::{Change, Risk, listed},
-    command::lossy,
+    command::{excerpt, lossy},
     diff,
     log::Commit,
     programs::{self, Trust},
@@ -22,7 +22,10 @@ pub(super) struct Push {
     remote: Remote,
     branch: String,
     tip: String,
+    /// Those that the remote lacks.
     commits: Vec<Commit>,
+    /// Those that its branch of this name lacks, if it has one.
+    gained: Vec<Commit>,
 }
 
 impl Repository<'_> {
@@ -42,11 +45,15 @@ impl Repository<'_> {
                 "Commit first.",
             )
         })?;
-        let known: Vec<_> =
-            self.tracking_refs(&remote)?.into_iter().map(|(_, commit)| commit).collect();
+        let tracked = self.tracking_refs(&remote)?;
+        let gained = match tracked.get(branch) {
+            Some(before) => self.commits_beyond(&tip, std::slice::from_ref(before))?,
+            None => Vec::new(),
+        };
+        let known: Vec<_> = tracked.into_values().collect();
         let commits = self.commits_beyond(&tip, &known)?;
         self.screen_push(&commits, &remote)?;
-        Ok(Push { remote, branch: branch.into(), tip, commits })
+        Ok(Push { remote, branch: branch.into(), tip, commits, gained })
     }
 
     /// Git LFS uploads its files from a hook. Without it, the remote would get only their pointers.
@@ -83,13 +90,20 @@ impl Repository<'_> {
 }
 
 impl Push {
+    /// With those that the remote has only on other branches, as after a local merge.
+    fn all_commits(&self) -> Vec<&Commit> {
+        let mut seen = BTreeSet::new();
+        self.gained.iter().chain(&self.commits).filter(|commit| seen.insert(&commit.id)).collect()
+    }
+
     pub fn question(&self) -> String {
-        let commits = match self.commits.len() {
+        let commits = self.all_commits();
+        let commits = match commits.len() {
             0 => "It has no commit that is new to the remote".to_owned(),
             count => format!(
                 "{}: {}",
                 text::count(count, "commit"),
-                listed(self.commits.iter().map(Commit::label))
+                listed(commits.into_iter().map(Commit::label))
             ),
         };
         let remote = self.remote.describe_at(&self.remote.push_urls);
@@ -111,7 +125,8 @@ impl Push {
             change = repository.approve(&question, repository.push_risk(&self)?)?;
         }
 
-        let Self { remote, branch, tip, commits } = self;
+        let commits = text::count(self.all_commits().len(), "commit");
+        let Self { remote, branch, tip, .. } = self;
         let target = format!("refs/heads/{branch}");
         let push = change.contact("push", &remote)?.args([
             "--porcelain",
@@ -125,20 +140,23 @@ impl Push {
         if !output.succeeded() {
             return Err(explain_rejection(&report, output.failure()));
         }
-        if change.repository.branch_setting(&branch, "merge").is_none() {
+        let upstream = change.repository.branch_setting(&branch, "merge");
+        if upstream.is_none() {
             change.set_upstream(&branch, &remote, &target)?;
         }
 
         let changed = !report.lines().any(|line| line.starts_with("=\t"));
         let place = format!("{}/{}", file_name(&remote.name), file_name(&branch));
         let mut done = change.done(match changed {
-            true => format!(
-                "Pushed {} to {place}, now at {}.",
-                text::count(commits.len(), "commit"),
-                short(&tip)
-            ),
+            true => format!("Pushed {commits} to {place}, now at {}.", short(&tip)),
             false => format!("{place} was up to date at {}.", short(&tip)),
         });
+        done.notes.extend(upstream.filter(|upstream| *upstream != target).map(|upstream| {
+            format!(
+                "Its upstream is still {}, which this push did not change.",
+                file_name(upstream)
+            )
+        }));
         if change.trust == Trust::Unasked && remote.pushes_to_this_machine() {
             done.notes
                 .push("Nobody was asked, so any hooks of this local remote did not run.".into());
@@ -200,7 +218,12 @@ fn explain_rejection(report: &str, failure: Error) -> Error {
     let Some(reason) =
         report.lines().find_map(|line| line.strip_prefix("!\t")?.rsplit('\t').next())
     else {
-        return failure;
+        if report.trim().is_empty() {
+            return failure;
+        }
+        // A pre-push hook prints here, and git adds only that the push failed.
+        let message = format!("{} It printed: {}.", failure.message, excerpt(report));
+        return Error { message, ..failure };
     };
     let hint = match reason.starts_with("[rejected]") {
         true => {

@@ -12,6 +12,9 @@ use crate::{
     text,
 };
 
+/// What `gh repo fork` calls the repository that was forked.
+pub const UPSTREAM: &str = "upstream";
+
 /// A remote on this machine is a repository that an agent may have written too.
 const RECEIVE_WITHOUT_PROGRAMS: &str = "GIT_ALLOW_PROTOCOL= git -c core.hooksPath=/dev/null -c core.fsmonitor= \
 -c core.alternateRefsCommand=true -c receive.denyCurrentBranch=refuse -c receive.autogc=false receive-pack";
@@ -72,7 +75,11 @@ impl Repository<'_> {
     pub(super) fn push_remote(&self, named: Option<&str>, branch: &str) -> Result<Remote> {
         let preferred =
             self.branch_setting(branch, "pushremote").or(self.settings.get("remote.pushdefault"));
-        self.fetch_remote(named.or(preferred), Some(branch))
+        // In a fork, a branch that only starts from one of upstream's does not belong there.
+        let only_starts_there = self.branch_setting(branch, "remote") == Some(UPSTREAM)
+            && self.branch_setting(branch, "merge") != Some(&format!("refs/heads/{branch}"))
+            && self.has_remote(&self.options.default_remote);
+        self.fetch_remote(named.or(preferred), (!only_starts_there).then_some(branch))
     }
 }
 

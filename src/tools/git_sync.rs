@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Call, Effect, Needs, Tool};
+use super::{Call, Effect, Needs, Tool, given};
 use crate::{
     error::Result,
     git::{self, Done, PullMode},
@@ -54,7 +54,7 @@ impl Tool for GitSync {
     type Output = Done;
 
     fn run(Arguments { action, remote, mode }: Arguments, call: &Call) -> Result<Done> {
-        let (repository, remote) = (call.repository()?, remote.as_deref());
+        let (repository, remote) = (call.repository()?, given(&remote));
         match action {
             Action::Fetch => repository.fetch(remote),
             Action::Pull => repository.pull(remote, mode),

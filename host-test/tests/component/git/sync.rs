@@ -167,3 +167,82 @@ fn another_repository_cannot_answer_for_the_one_that_is_pushed_to() {
     project.fails("git_sync", action("push"), "secret-found");
     assert_eq!(repo.files("main"), ["a.txt"]);
 }
+
+#[test]
+fn a_rebase_keeps_a_file_that_was_once_tracked_and_is_now_ignored() {
+    for pushed in [true, false] {
+        let (project, _github, repo) = Project::on_github();
+        project.commit("b.txt", "b");
+        project.commit("local.env", "shared");
+        if pushed {
+            project.git(&["push"]);
+        }
+        project.git(&["rm", "--cached", "local.env"]);
+        project.commit(".gitignore", "*.env");
+        project.write("local.env", "mine");
+        assert_eq!(project.ok("git_sync", pull("rebase")).value["changed"], false);
+        repo.commit("main", "Theirs", &[("c.txt", "c")]);
+        project.fails("git_sync", pull("rebase"), "local-changes");
+        project.ok("git_sync", pull("merge"));
+        assert_eq!(project.read("local.env"), "mine");
+    }
+}
+
+#[test]
+fn no_pull_swaps_an_ignored_folder_for_a_file_or_the_reverse() {
+    for (mine, theirs) in [("cache/notes", "cache"), ("cache", "cache/notes")] {
+        let (project, _github, repo) = Project::on_github();
+        project.write(".git/info/exclude", "cache");
+        project.write(mine, "mine");
+        repo.commit("main", "Theirs", &[(theirs, "theirs")]);
+        project.call("git_sync", pull("ff-only")).expect_err("the pull fails");
+        project.commit("b.txt", "b");
+        for mode in ["rebase", "merge"] {
+            project.fails("git_sync", pull(mode), "local-changes");
+        }
+        assert_eq!(project.read(mine), "mine");
+    }
+}
+
+#[test]
+fn a_push_prompt_lists_commits_that_the_remote_has_on_another_branch() {
+    let (project, _github, _) = Project::on_github();
+    project.commit("b.txt", "b");
+    project.git(&["push", "origin", "HEAD:feature"]);
+    assert_has(&project.ok("git_sync", action("push")).text, &["Pushed 1 commit "]);
+    assert_has(&project.questions()[0], &["1 commit: ", "Write b.txt"]);
+}
+
+#[test]
+fn a_branch_that_starts_from_upstream_is_pushed_to_the_fork() {
+    let (project, github, repo) = Project::on_github();
+    let fork = github.create_repo("octocat/fork");
+    project.git(&["remote", "rename", "origin", "upstream"]);
+    project.git(&["remote", "add", "origin", &fork.clone_url()]);
+    project.git(&["switch", "-c", "fix", "upstream/main"]);
+    let pushed = project.ok("git_sync", json!({ "action": "push", "remote": "" }));
+    assert_has(&pushed.text, &["origin/fix", "upstream is still refs/heads/main"]);
+    assert_eq!((repo.head("fix"), fork.head("fix")), (None, Some(project.head())));
+}
+
+#[test]
+fn a_hook_that_stops_a_push_is_quoted_to_its_end() {
+    let (project, _github, _) = Project::on_github();
+    project.commit("b.txt", "b");
+    let hook = "seq 5000; echo 1 test failed; echo no filter matched >&2; exit 1";
+    project.script(".git/hooks/pre-push", hook);
+    assert_has(
+        &project.fails("git_sync", action("push"), "git-failed").message,
+        &["1 test failed"],
+    );
+}
+
+#[test]
+fn a_fetch_names_what_it_prunes_and_no_password() {
+    let (project, _github, _) = Project::on_github();
+    project.git(&["update-ref", "refs/remotes/origin/old", "HEAD"]);
+    project.git(&["config", "http.https://me:sesame@git.example.sslVerify", "false"]);
+    let gone = format!("old (was {})", &project.head()[..10]);
+    assert_has(&project.ok("git_sync", action("fetch")).text, &[&gone]);
+    assert_has(&project.questions()[0], &["stop tracking", "https://git.example.sslverify"]);
+}
