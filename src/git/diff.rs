@@ -5,8 +5,9 @@ use serde::Serialize;
 
 use super::{
     Repository,
+    change::listed,
     command::{Command, fields, lossy, together},
-    place::Paths,
+    place::{Paths, below},
 };
 use crate::{
     error::{Error, Result},
@@ -37,6 +38,7 @@ pub struct Diff {
     pub next_offset: Option<usize>,
     /// Part of the diff is on no page: name fewer paths.
     pub truncated: bool,
+    pub notes: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -66,6 +68,18 @@ impl Repository<'_> {
                 let path = if path == "-" { "./-".to_owned() } else { path };
                 diff.add(git_diff().args(["--no-index"]), ["--".into(), "/dev/null".into(), path])?;
             }
+        }
+        let shown = |path: &str| {
+            let mut names = diff.files.iter().flat_map(|file| file.from.iter().chain([&file.path]));
+            path.is_empty() || names.any(|name| below(path, name).is_some())
+        };
+        let unknown =
+            self.not_tracked(Paths(paths.0.into_iter().filter(|path| !shown(path)).collect()))?;
+        if !unknown.is_empty() && !diff.truncated {
+            diff.notes.push(format!(
+                "Missing, ignored or not tracked: {}. Paths are names, not patterns.",
+                listed(unknown.iter().map(|path| text::quoted(path)))
+            ));
         }
         let page_bytes = if self.caller.door == Door::Panel {
             self.options.max_output_bytes as usize

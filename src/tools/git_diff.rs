@@ -9,19 +9,19 @@ use crate::{
         diff::{Diff, FileSummary},
     },
     row::Row,
-    text::{count, file_name},
+    text::{bullets, count, file_name},
 };
 
 const MAX_SHOWN: usize = 200;
 
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Arguments {
-    staged: bool,
+    staged: Option<bool>,
     /// Files or folders, not patterns. Includes their untracked files.
-    paths: Vec<String>,
+    paths: Option<Vec<String>>,
     /// To continue a long patch.
-    offset: usize,
+    offset: Option<usize>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -44,15 +44,18 @@ impl Tool for GitDiff {
     type Output = Output;
 
     fn run(Arguments { staged, paths, offset }: Arguments, call: &Call) -> Result<Output> {
-        Ok(Output { offset, diff: call.repository()?.diff(staged, &paths, offset)? })
+        let (paths, offset) = (paths.unwrap_or_default(), offset.unwrap_or_default());
+        let diff = call.repository()?.diff(staged.unwrap_or_default(), &paths, offset)?;
+        Ok(Output { offset, diff })
     }
 }
 
 impl Present for Output {
     fn text(&self) -> String {
-        let Diff { files, patch, next_offset, truncated } = &self.diff;
+        let Diff { files, patch, next_offset, truncated, notes } = &self.diff;
+        let notes = bullets("Note", notes);
         if files.is_empty() && patch.is_empty() {
-            return "No differences.".into();
+            return format!("No differences.{notes}");
         }
         let mut lines = Vec::new();
         if self.offset == 0 {
@@ -70,7 +73,7 @@ impl Present for Output {
                 "The whole diff is too large to show. Name fewer paths for the rest.".into()
             }),
         );
-        lines.join("\n")
+        lines.join("\n") + &notes
     }
 }
 

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Effect, Needs, Present, Tool, within};
+use super::{Call, Effect, Needs, Present, Tool, given, within};
 use crate::{
     error::Result,
     git::{self, log::Commit},
@@ -9,16 +9,16 @@ use crate::{
     text,
 };
 
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Arguments {
     /// 1 to 200. Default 20.
     limit: Option<usize>,
     /// Branch, tag, commit or range such as main..HEAD.
     r#ref: Option<String>,
-    paths: Vec<String>,
+    paths: Option<Vec<String>>,
     /// Commits to skip.
-    offset: usize,
+    offset: Option<usize>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -26,6 +26,7 @@ pub struct Arguments {
 pub struct Output {
     commits: Vec<Commit>,
     next_offset: Option<usize>,
+    notes: Vec<String>,
 }
 
 pub struct GitLog;
@@ -42,17 +43,20 @@ impl Tool for GitLog {
 
     fn run(Arguments { limit, r#ref, paths, offset }: Arguments, call: &Call) -> Result<Output> {
         let limit = within("limit", limit, 20, 200)?;
-        let mut commits = call.repository()?.log(r#ref.as_deref(), &paths, offset, limit + 1)?;
+        let (paths, offset) = (paths.unwrap_or_default(), offset.unwrap_or_default());
+        let mut commits = call.repository()?.log(given(&r#ref), &paths, offset, limit + 1)?;
         let next_offset = (commits.len() > limit).then(|| offset + limit);
         commits.truncate(limit);
-        Ok(Output { commits, next_offset })
+        let note = (commits.is_empty() && offset == 0 && !paths.is_empty())
+            .then(|| "Paths are names, not patterns.".to_owned());
+        Ok(Output { commits, next_offset, notes: Vec::from_iter(note) })
     }
 }
 
 impl Present for Output {
     fn text(&self) -> String {
         if self.commits.is_empty() {
-            return "No commits.".into();
+            return format!("No commits.{}", text::bullets("Note", &self.notes));
         }
         let line = |commit: &Commit| {
             let refs = if commit.refs.is_empty() {

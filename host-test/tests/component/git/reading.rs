@@ -182,3 +182,18 @@ fn options_are_checked_and_take_effect() {
     project.set("commandTimeoutMs", 100);
     project.fails("git_status", json!({}), "timeout");
 }
+
+#[test]
+fn a_blank_argument_is_left_out_and_a_path_that_matches_nothing_is_named() {
+    let project = Project::new();
+    project.commit("same.txt", "same");
+    project.write("a.txt", "two\n");
+    let blank = json!({ "staged": null, "paths": null, "offset": null });
+    assert_has(&project.ok("git_diff", blank).text, &["+two"]);
+    let blank = json!({ "ref": "", "paths": null, "offset": null });
+    assert_has(&project.ok("git_log", blank).text, &["Write a.txt"]);
+
+    let diff = project.ok("git_diff", json!({ "paths": ["a.txt", "same.txt", "*.txt"] }));
+    assert_has(&diff.text, &["+two", "not tracked: \"*.txt\". "]);
+    assert_has(&project.ok("git_log", json!({ "paths": ["*.txt"] })).text, &["not patterns"]);
+}
