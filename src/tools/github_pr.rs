@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Effect, Needs, Present, Tool, required, within};
+use super::{Call, Effect, Needs, Present, Tool, given, required, within};
 use crate::{
     error::Result,
     git::{
@@ -98,7 +98,7 @@ impl Tool for GithubPr {
     }
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output> {
-        let pulls = PullRequests::open(call.repository()?, arguments.remote.as_deref())?;
+        let pulls = PullRequests::open(call.repository()?, given(&arguments.remote))?;
         let output = act(&pulls, &arguments).map_err(pull_request::with_own_hint)?;
         Ok(Output { repository: pulls.repo.to_string(), ..output })
     }
@@ -106,13 +106,17 @@ impl Tool for GithubPr {
 
 fn act(pulls: &PullRequests, arguments: &Arguments) -> Result<Output> {
     let &Arguments { action, number, draft, state, method, limit, .. } = arguments;
-    let [title, body, base, sha, cursor] =
-        [&arguments.title, &arguments.body, &arguments.base, &arguments.sha, &arguments.cursor]
-            .map(Option::as_deref);
+    let [title, base, sha, cursor] =
+        [&arguments.title, &arguments.base, &arguments.sha, &arguments.cursor].map(given);
+    let body = arguments.body.as_deref();
     let Changed { done, pull_request } = match action {
         Action::List => {
-            let (page, next_cursor) =
-                pulls.list(state.unwrap_or_default(), within("limit", limit, 30, 100)?, cursor)?;
+            let (page, next_cursor) = pulls.list(
+                state.unwrap_or_default(),
+                base,
+                within("limit", limit, 30, 100)?,
+                cursor,
+            )?;
             let done = Done::unchanged(format!(
                 "{} in {}.",
                 count(page.len(), "pull request"),
@@ -143,7 +147,16 @@ fn act(pulls: &PullRequests, arguments: &Arguments) -> Result<Output> {
         })?,
         Action::Edit => pulls.edit(number, Edit { title, body, base, state, draft })?,
         Action::Checkout => pulls.checkout(required("number", "checkout", number)?)?,
-        Action::Merge => pulls.merge(number, method.unwrap_or_default(), sha)?,
+        Action::Merge => {
+            let mut merged = pulls.merge(number, method.unwrap_or_default(), sha, base)?;
+            if title.or(given(&arguments.body)).is_some() {
+                merged
+                    .done
+                    .notes
+                    .push("title and body were not used: GitHub writes the message.".into());
+            }
+            merged
+        }
         Action::Comment => pulls.comment(number, required("body", "comment", body)?)?,
     };
     Ok(Output { done, pull_request: Some(pull_request), ..Output::default() })

@@ -55,6 +55,9 @@ impl PullRequests<'_> {
             return Ok(Changed { done: Done::unchanged(summary), pull_request });
         }
 
+        if Some(base) != default_branch.as_deref() {
+            self.require_base(base)?;
+        }
         self.screen(Some(&title), Some(body))?;
         let source = format!("{}:{branch}", home.owner);
         let question = format!(

@@ -30,12 +30,13 @@ pub enum Method {
 }
 
 impl PullRequests<'_> {
-    /// `seen` is the head that the caller looked at, if it wants no other merged.
+    /// `seen` is the head that the caller looked at, if it wants no other merged. Likewise `base`.
     pub fn merge(
         &self,
         number: Option<u32>,
         method: Method,
         seen: Option<&str>,
+        base: Option<&str>,
     ) -> Result<Changed> {
         if seen.is_some_and(|sha| sha.len() < SHORTEST_SHA) {
             return Err(Error::argument(
@@ -56,6 +57,9 @@ impl PullRequests<'_> {
             _ if !pull.is_open() => Some(("is closed", "Reopen it with the action edit.")),
             _ if pull.draft => {
                 Some(("is a draft", "Mark it ready with the action edit and draft false."))
+            }
+            _ if base.is_some_and(|base| base != pull.base) => {
+                Some(("has another base", "Leave base out, or change it with the action edit."))
             }
             "conflicting" => {
                 Some(("conflicts with its base", "Merge the base into its branch, and push."))
@@ -85,7 +89,8 @@ impl PullRequests<'_> {
             details.checks_state,
             details.review_decision.as_deref().unwrap_or("no decision").replace('_', " "),
         );
-        self.approve(question, Risk::Destructive)?;
+        let unpushed = self.unpushed_note(&pull)?;
+        self.approve(question + &text::bullets("Note", unpushed.as_slice()), Risk::Destructive)?;
         // GitHub ties the merge to the head, but not to the base.
         still(self.view_number(pull.number)?.0.base == pull.base, "The pull request's base")?;
 
@@ -96,7 +101,21 @@ impl PullRequests<'_> {
             pull,
         );
         outcome.done.commit = Some(commit);
+        outcome.done.notes.extend(unpushed);
         Ok(outcome)
+    }
+
+    fn unpushed_note(&self, pull: &PullRequest) -> Result<Option<String>> {
+        let ours = self.home_of(&pull.head).is_ok_and(|(_, home)| pull.comes_from(&home));
+        let tip = self.local.resolve(&format!("refs/heads/{}", pull.head))?.filter(|_| ours);
+        let Some((tip, merged)) = tip.zip(self.local.resolve(&pull.sha)?) else { return Ok(None) };
+        let count = self.local.commits_beyond(&tip, &[merged])?.len();
+        Ok((count > 0).then(|| {
+            format!(
+                "The merge leaves out {} of the local branch, not pushed.",
+                text::count(count, "commit")
+            )
+        }))
     }
 
     fn put_merge(&self, pull: &PullRequest, method: Method) -> Result<String> {

@@ -11,11 +11,13 @@ pub use merge::Method;
 pub use read::{Details, PullRequest, State};
 pub use write::Edit;
 
+use url::Url;
+
 use super::{
     Done, Repository,
     change::Risk,
     offer::{GH_LOGIN, TOKEN_VARIABLES},
-    remote::Remote,
+    remote::{Remote, UPSTREAM},
 };
 use crate::{
     error::{Error, Result},
@@ -28,8 +30,6 @@ use crate::{
     text,
 };
 
-/// What `gh repo fork` calls the repository that was forked.
-const UPSTREAM: &str = "upstream";
 const MAX_TITLE: usize = 256;
 const MAX_BODY: usize = 65_536;
 const MAX_BODY_SHOWN: usize = 2000;
@@ -104,15 +104,48 @@ impl<'a> PullRequests<'a> {
 fn repo_at(local: &Repository, remote: &Remote, url: &str) -> Result<Repo> {
     let endpoint = &local.options.endpoint;
     let written = local.settings.get(&format!("remote.{}.url", remote.name));
-    // Without a colon it is a local path, however much it looks like owner/name.
-    let mut urls = [url].into_iter().chain(written).filter(|url| url.contains(':'));
-    urls.find_map(|url| Repo::parse(&url.replace("@ssh.github.com", "@github.com"), endpoint)).ok_or_else(|| {
+    let mut urls = [url].into_iter().chain(written).filter_map(host_and_path);
+    let found = urls.find_map(|(host, path)| {
+        let host = if is_alias(&host, endpoint.web_host()) { endpoint.web_host() } else { &host };
+        Repo::parse(&format!("{host}/{path}"), endpoint)
+    });
+    found.ok_or_else(|| {
+        let hint = match host_and_path(url) {
+            Some((host, _)) if host != endpoint.web_host() => format!(
+                "Pass another remote. Or, if that host is the user's GitHub, they set apiBaseUrl of git-workbench to {}; their gh login for it is then used.",
+                text::quoted(&api_of(&host))
+            ),
+            _ => "Pass another remote.".to_owned(),
+        };
         Error::new(
             "not-github",
             format!("The remote {} is not a repository on {}, so nothing was sent.", remote.describe(), endpoint.web_host()),
-            "Pass another remote. For GitHub Enterprise, the user sets apiBaseUrl of git-workbench to https://HOST/api/v3.",
+            hint,
         )
     })
+}
+
+/// Of a URL or an scp-style address. None for a local path, however much it looks like owner/name.
+fn host_and_path(address: &str) -> Option<(String, String)> {
+    let url = match address.split_once(':')? {
+        (_, rest) if rest.starts_with("//") => Url::parse(address),
+        (host, path) => Url::parse(&format!("ssh://{host}/{path}")),
+    };
+    let url = url.ok()?;
+    Some((url.host_str()?.to_lowercase(), url.path().trim_matches('/').to_owned()))
+}
+
+/// GitHub's ssh on port 443, or an ssh alias for a second account, such as `github.com-work`.
+fn is_alias(host: &str, of: &str) -> bool {
+    let suffix = host.strip_prefix(of).and_then(|rest| rest.strip_prefix('-'));
+    host.strip_prefix("ssh.") == Some(of) || suffix.is_some_and(|name| !name.contains('.'))
+}
+
+fn api_of(host: &str) -> String {
+    match host == "github.com" || host.ends_with(".ghe.com") {
+        true => format!("https://api.{host}"),
+        false => format!("https://{host}/api/v3"),
+    }
 }
 
 /// On an Enterprise host its own login comes first, since `GH_TOKEN` is usually github.com's.

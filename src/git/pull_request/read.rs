@@ -100,6 +100,7 @@ impl PullRequests<'_> {
     pub fn list(
         &self,
         state: State,
+        base: Option<&str>,
         limit: usize,
         cursor: Option<&str>,
     ) -> Result<(Vec<PullRequest>, Option<String>)> {
@@ -111,8 +112,9 @@ impl PullRequests<'_> {
         };
         let mut query = Query::default();
         let after = query.variable("String", cursor);
+        let base = query.variable("String", base);
         let page = format!(
-            "pullRequests(states:[{states}],first:{limit},after:{after},{NEWEST_FIRST}){{pageInfo{{hasNextPage endCursor}} nodes{{{SUMMARY}}}}}"
+            "pullRequests(states:[{states}],baseRefName:{base},first:{limit},after:{after},{NEWEST_FIRST}){{pageInfo{{hasNextPage endCursor}} nodes{{{SUMMARY}}}}}"
         );
         let (repository, _) = self.query(query, &page)?;
         let page = Node(&repository["pullRequests"]);
@@ -187,6 +189,20 @@ impl PullRequests<'_> {
         Ok((
             repository.optional("/defaultBranchRef/name"),
             repository.nodes("/pullRequests").map(Node::pull_request).collect(),
+        ))
+    }
+
+    pub(super) fn require_base(&self, base: &str) -> Result<()> {
+        let mut query = Query::default();
+        let name = query.string(&format!("refs/heads/{base}"));
+        let (repository, _) = self.query(query, &format!("ref(qualifiedName:{name}){{name}}"))?;
+        if !repository["ref"].is_null() {
+            return Ok(());
+        }
+        Err(Error::new(
+            "unknown-ref",
+            format!("{} has no branch {}, so nothing was changed.", self.repo, file_name(base)),
+            "Name the base without its remote.",
         ))
     }
 

@@ -7,7 +7,7 @@ use crate::{
     error::{Error, Result},
     git::change::Risk,
     github::{Unanswered, graphql::Answer},
-    host,
+    host::{self, Door},
     text::{self, file_name},
 };
 
@@ -40,6 +40,10 @@ impl PullRequests<'_> {
                 ));
             }
         };
+        // A model that fills in every argument does not mean to wipe the description.
+        let alone = title.is_none() && base.is_none() && state.is_none() && draft.is_none();
+        let literal = alone || self.local.caller.door == Door::Panel;
+        let body = body.filter(|body| literal || !body.trim().is_empty());
         let mut fields = Map::new();
         let mut lines = Vec::new();
         let mut set = |name: &str, value: Option<&str>, show: fn(&str) -> String| {
@@ -61,6 +65,7 @@ impl PullRequests<'_> {
         }
 
         let (mut pull, _) = self.view(number)?;
+        base.map(|base| self.require_base(base)).transpose()?;
         self.screen(title.as_deref(), body)?;
         self.approve(
             format!("Edit {}?\n{}", self.name(&pull), lines.join("\n")),

@@ -230,3 +230,67 @@ fn the_token_comes_from_the_environment_or_gh_and_an_enterprise_login_comes_firs
     project.0.gh_login("127.0.0.1", github.token());
     project.ok(TOOL, comment());
 }
+
+#[test]
+fn a_base_is_checked_before_the_push_and_never_ignored() {
+    let (project, _github, repo) = on_feature();
+    let into = |action, base| json!({ "action": action, "title": "Add b", "base": base });
+    project.fails(TOOL, into("create", "origin/main"), "unknown-ref");
+    assert_eq!(repo.head("feature"), None);
+    repo.set_branch("release", Some("main"));
+    project.ok(TOOL, into("create", "release"));
+    project.fails(TOOL, into("edit", "nowhere"), "unknown-ref");
+    for (base, titles) in [("main", 0), ("release", 1), ("", 1)] {
+        let list = project.ok(TOOL, into("list", base)).value;
+        assert_eq!(column(&list["pullRequests"], "title").len(), titles, "{base}");
+    }
+    project.fails(TOOL, into("merge", "main"), "not-mergeable");
+    assert_has(&project.ok(TOOL, into("merge", "release")).text, &["were not used"]);
+}
+
+#[test]
+fn blank_arguments_wipe_nothing() {
+    let (project, _github, _) = with_pull();
+    let body = || project.ok(TOOL, action("view")).value["details"]["body"].clone();
+    project.ok(
+        TOOL,
+        json!({ "action": "edit", "title": "New", "body": "", "base": "", "remote": "" }),
+    );
+    assert_eq!(body(), "Why");
+    project.ok(TOOL, json!({ "action": "edit", "body": "" }));
+    assert_eq!(body(), "");
+}
+
+#[test]
+fn a_merge_says_which_local_commits_it_leaves_out() {
+    let (project, _github, _) = with_pull();
+    project.commit("c.txt", "c");
+    assert_has(&project.ok(TOOL, action("merge")).text, &["leaves out 1 commit"]);
+    assert_has(&project.questions()[0], &["leaves out 1 commit"]);
+}
+
+#[test]
+fn a_remote_is_read_in_each_spelling_and_another_host_names_its_setting() {
+    let (project, _github, _) = Project::on_github();
+    let point_at = |start| {
+        project.git(&["remote", "set-url", "origin", &format!("{start}{PROJECT}.git")]);
+    };
+    for start in [
+        "git@github.com:",
+        "git@github.com-work:",
+        "ssh://git@ssh.github.com:443/",
+        "https://me:sesame@GitHub.com/",
+    ] {
+        point_at(start);
+        assert_eq!(project.ok(TOOL, action("list")).value["repository"], PROJECT);
+    }
+    for (start, hint) in [
+        ("git@git.example:", "\"https://git.example/api/v3\""),
+        ("https://me:sesame@acme.ghe.com/", "\"https://api.acme.ghe.com\""),
+        ("git@github.com-x.example:", "apiBaseUrl"),
+        ("github.com/", "another remote"),
+    ] {
+        point_at(start);
+        assert_has(&project.fails(TOOL, action("list"), "not-github").hint, &[hint]);
+    }
+}
