@@ -1,8 +1,10 @@
 //! Draws Mermaid diagrams as SVG that is safe to put inline in a page.
 #![cfg(target_arch = "wasm32")]
 
+mod fit;
 #[path = "../../../src/host/no_environment.rs"]
 mod no_environment;
+mod quote;
 mod sanitise;
 
 use merman::svg::{SvgPipeline, SvgRenderOptions};
@@ -32,8 +34,11 @@ impl bindings::exports::dsh::pages::diagrams::Guest for Component {
         if source.chars().count() > MAX_CHARS {
             return Err(format!("it has more than {MAX_CHARS} characters"));
         }
-        let svg = draw(&source, &id).map_err(|error| for_authors(&error.to_string()))?;
-        Ok(sanitise::clean(&svg))
+        let source = fit::adjust(&source);
+        let with_quotes = || draw(&quote::labels(&source)?, &id).ok();
+        let svg = draw(&source, &id)
+            .or_else(|error| with_quotes().ok_or_else(|| for_authors(&error.to_string())))?;
+        Ok(sanitise::clean(&fit::without_cjk_hyphens(&svg)))
     }
 }
 
@@ -44,7 +49,9 @@ fn for_authors(message: &str) -> String {
 }
 
 fn draw(source: &str, id: &str) -> Result<String, Box<dyn std::error::Error>> {
-    let config = SourcePresentationConfig::from_value(serde_json::from_str(CONFIG)?);
+    let mut config = serde_json::from_str(CONFIG)?;
+    fit::configure(&mut config, source);
+    let config = SourcePresentationConfig::from_value(config);
     let renderer = Renderer::new()
         .with_presentation_engine(MermaidEngine::new().with_site_config(config))
         .with_parse_options(ParseOptions::strict());

@@ -57,3 +57,41 @@ test('what cannot be drawn says why', async (t) => {
   assert.equal(unknown.error, 'Unsupported diagram type: sankey');
   assert.equal(large.error, 'it has more than 50000 characters');
 });
+
+test('flowchart labels need no quotes around their brackets', async (t) => {
+  const [{ svg }] = await draw(t, [
+    `flowchart LR
+      subgraph Data (EU)
+        A[retry(3)] -->|GET /a/{id}| B{rows[0] ok?}
+      end
+      B --> C[(Store (main))] --> D["kept (as is)"] --> E(say "hi" twice)`,
+  ]);
+  for (const label of ['Data (EU)', 'retry(3)', 'GET /a/{id}', 'rows[0] ok?', 'Store (main)', 'kept (as is)', 'say "hi" twice']) {
+    assert.ok(svg.includes(`>${label}<`), label);
+  }
+});
+
+test('text on a dark fill is light, unless its author chose a colour', async (t) => {
+  const styles = ['fill:#2d2d2d', 'fill:#036,stroke:#000;', 'fill:#f96', 'fill:#222,color:#ff0'];
+  const drawn = await draw(t, styles.map((style) => `graph TD\n  A\n  style A ${style}`));
+  const isLight = drawn.map(({ svg }) => /style="[^"]*\bcolor: ?#fff\b/.test(svg));
+  assert.deepEqual(isLight, [true, true, false, false]);
+});
+
+test('long labels get room', async (t) => {
+  const bars = (label) => `xychart-beta\n  x-axis [${[...'abcdefghijkl'].map((c) => label + c)}]\n  bar [1, 2]`;
+  const [crowded, roomy, gantt, pie, note] = await draw(t, [
+    bars('September'),
+    bars('Q'),
+    'gantt\n  dateFormat YYYY-MM-DD\n  section 第一阶段：基础设施改造\n  Tide :2026-01-01, 3d',
+    'pie title Failed requests by cause, as a share of the total\n  "Tide" : 2',
+    `sequenceDiagram\n  A->>B: Tide\n  Note over A,B: ${'潮'.repeat(30)}`,
+  ]);
+  assert.match(crowded.svg, /rotate\(-45\)/);
+  assert.doesNotMatch(roomy.svg, /rotate\(-45\)/);
+  assert.ok(Number(gantt.svg.match(/class="grid" transform="translate\((\d+)/)[1]) > 11 * 13);
+  assert.match(pie.svg, /pieTitleText\{[^}]*font-size:16px/);
+  const lines = note.svg.match(/潮[^<]*/g);
+  assert.ok(lines.length > 1);
+  assert.equal(lines.join(''), '潮'.repeat(30));
+});
