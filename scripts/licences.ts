@@ -22,9 +22,10 @@ const RULE = '='.repeat(100);
 const OPENING = `dsh-pages holds compiled or bundled code of the libraries below, all unchanged. Each entry gives
 the licence, where to get the source, and the numbers of its licence texts, which follow the list.`;
 
-/** Code that no manifest names: what Rust links into a WASI program, and what the MCP SDK has copied in. */
+/** Code that no manifest names: the names of emoji, what Rust links into a WASI program, and what the MCP SDK has copied in. */
 const UNLISTED_MIT = [
   ['content-type', 'Douglas Christopher Wilson', 'https://www.npmjs.com/package/content-type'],
+  ['gemoji', 'Titus Wormer; GitHub, Inc.', 'https://www.npmjs.com/package/gemoji'],
   ['The Rust standard library', 'The Rust Project Contributors', 'https://github.com/rust-lang/rust'],
   ['wasi-libc', 'The wasi-libc contributors; in part Rich Felker and others (musl)', 'https://github.com/WebAssembly/wasi-libc'],
 ];

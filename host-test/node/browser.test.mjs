@@ -50,6 +50,27 @@ for (const path of ['report/report.md', 'dashboard/index.html', 'manual']) {
   });
 }
 
+test('prose in a wide table keeps a readable width, and in print the table fits', async (t) => {
+  const row = (cell) => `|${Array.from({ length: 9 }, (_, n) => cell(n)).join('|')}|\n`;
+  const prose = 'The pool ran out because a slow query held each of its connections';
+  const content = row(() => 'Region') + row(() => '-') + row((n) => (n === 4 ? prose : '1,200,000'));
+  const { page } = await visit(t, browser, (await publish({ content, title: 'Wide' })).url, { viewport: { width: 660, height: 800 } });
+  assert.ok((await page.getByRole('cell', { name: prose }).boundingBox()).width > 180);
+  await page.emulateMedia({ media: 'print' });
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 660);
+});
+
+test('a chart fits a phone, and the dates of a Gantt chart do not run together', async (t) => {
+  const fence = (source) => `~~~mermaid\n${source}\n~~~\n`;
+  const content = fence('xychart-beta\n x-axis [a, b]\n bar [1, 2]') + fence('gantt\n dateFormat YYYY-MM-DD\n Move :2026-11-03, 85d');
+  const { page } = await visit(t, browser, (await publish({ content, title: 'Charts' })).url, { viewport: { width: 375, height: 800 } });
+  assert.ok(await page.$eval('.diagram', (chart) => chart.scrollWidth === chart.clientWidth));
+  const boxes = await page.$$eval('.tick text', (dates) => dates.map((date) => date.getBoundingClientRect().toJSON()));
+  const shown = boxes.filter(({ width }) => width > 0);
+  assert.ok(shown.length > 3);
+  for (const [index, box] of shown.slice(1).entries()) assert.ok(box.left > shown[index].right + 4);
+});
+
 test('every link of the manual leads to a page', async (t) => {
   const { url } = await publish({ path: 'manual' });
   const { page } = await visit(t, browser, url);

@@ -8,6 +8,15 @@ use super::escape::{self, push};
 use super::writer::Writer;
 
 const HEADINGS: [&str; 6] = ["h1", "h2", "h3", "h4", "h5", "h6"];
+const ALERT_MARKERS: [(&str, BlockQuoteKind); 5] = [
+    ("[!NOTE] ", BlockQuoteKind::Note),
+    ("[!TIP] ", BlockQuoteKind::Tip),
+    ("[!IMPORTANT] ", BlockQuoteKind::Important),
+    ("[!WARNING] ", BlockQuoteKind::Warning),
+    ("[!CAUTION] ", BlockQuoteKind::Caution),
+];
+/// A cell with more text than this is prose, and gets a width to be read at.
+const SHORT_CELL_BYTES: usize = 44;
 pub const TABLE_WRAPPER: &str = "<div class=\"table\" tabindex=\"0\">";
 
 #[derive(Default)]
@@ -16,6 +25,27 @@ pub struct Table {
     column: usize,
     in_head: bool,
     has_body: bool,
+    /// Where the open cell's start tag has its `>`.
+    cell_tag_end: usize,
+    pub cell_text_bytes: usize,
+}
+
+/// Alerts with text on the line of their marker, which the parser takes for quotations.
+#[derive(Default)]
+pub struct Alerts {
+    /// The writer's depth at each one that is open.
+    depths: Vec<usize>,
+    marker_bytes: usize,
+    pub is_on_first_line: bool,
+}
+
+impl Alerts {
+    pub fn without_marker<'t>(&mut self, text: &'t str) -> &'t str {
+        match std::mem::take(&mut self.marker_bytes) {
+            0 => text,
+            bytes => text.get(bytes..).unwrap_or(text).trim_start(),
+        }
+    }
 }
 
 pub struct OpenFootnote {
@@ -83,7 +113,7 @@ impl Writer<'_> {
             }),
             Tag::Table(alignments) => {
                 self.body.styles.add(Style::Table);
-                self.table = Table { alignments, column: 0, in_head: true, has_body: false };
+                self.table = Table { alignments, in_head: true, ..Table::default() };
                 push!(self.body.html, TABLE_WRAPPER, "<table>\n");
             }
             Tag::TableHead => self.push("<thead>\n<tr>"),
@@ -111,6 +141,21 @@ impl Writer<'_> {
         }
     }
 
+    pub(super) fn start_quote(&mut self, source: &str) {
+        let text = source.trim_start().strip_prefix('>').unwrap_or_default();
+        let text = text.strip_prefix(' ').unwrap_or(text);
+        let found = ALERT_MARKERS.into_iter().find(|(marker, _)| {
+            text.get(..marker.len()).is_some_and(|start| start.eq_ignore_ascii_case(marker))
+        });
+        if let Some((marker, _)) = found {
+            self.alerts.depths.push(self.depth);
+            self.alerts.marker_bytes = marker.len();
+            self.alerts.is_on_first_line = true;
+        }
+        self.start(Tag::BlockQuote(found.map(|(_, kind)| kind)));
+        self.depth += 1;
+    }
+
     fn start_alert(&mut self, kind: BlockQuoteKind) {
         self.body.styles.add(Style::Alerts);
         let [note, tip, important, warning, caution] = self.labels.alerts;
@@ -135,6 +180,22 @@ impl Writer<'_> {
             _ => html.push('>'),
         }
         self.table.column += 1;
+        self.table.cell_tag_end = html.len() - 1;
+        self.table.cell_text_bytes = 0;
+    }
+
+    fn end_body_cell(&mut self) {
+        if self.table.cell_text_bytes > SHORT_CELL_BYTES {
+            self.body.html.insert_str(self.table.cell_tag_end, " class=\"long\"");
+        }
+        self.push("</td>");
+    }
+
+    /// `rest` is the row's source after the last cell that the header has room for.
+    pub(super) fn check_row_end(&mut self, rest: &str) {
+        if !rest.trim_matches(['|', ' ', '\t', '\n']).is_empty() {
+            self.warn("a row has more cells than its header, and loses them; write a bar as \\|");
+        }
     }
 
     pub(super) fn end(&mut self, tag: TagEnd) {
@@ -148,7 +209,10 @@ impl Writer<'_> {
                 push!(self.body.html, "</", HEADINGS[level as usize - 1], ">\n");
                 self.note_block_end();
             }
-            TagEnd::BlockQuote(None) => self.push("</blockquote>\n"),
+            TagEnd::BlockQuote(None) => {
+                let alert = self.alerts.depths.pop_if(|depth| *depth == self.depth);
+                self.push(if alert.is_some() { "</div>\n" } else { "</blockquote>\n" });
+            }
             TagEnd::BlockQuote(Some(_)) => self.push("</div>\n"),
             TagEnd::List(true) => self.push("</ol>\n"),
             TagEnd::List(false) => self.push("</ul>\n"),
@@ -168,7 +232,7 @@ impl Writer<'_> {
             }
             TagEnd::TableRow => self.push("</tr>\n"),
             TagEnd::TableCell if self.table.in_head => self.push("</th>"),
-            TagEnd::TableCell => self.push("</td>"),
+            TagEnd::TableCell => self.end_body_cell(),
             TagEnd::Emphasis => self.push("</em>"),
             TagEnd::Strong => self.push("</strong>"),
             TagEnd::Strikethrough => self.push("</del>"),

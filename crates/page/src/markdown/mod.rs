@@ -3,8 +3,10 @@
 mod address;
 mod autolink;
 mod blocks;
+mod breaks;
 mod document;
 mod elements;
+mod emoji;
 mod escape;
 mod footnotes;
 mod front_matter;
@@ -67,6 +69,11 @@ pub fn render(source: &str, resolver: &mut dyn Resolver) -> Rendered {
         locale,
         body,
     }
+}
+
+/// The language tag that suits some plain text.
+pub(crate) fn language_of(text: &str) -> String {
+    Locale::new(None, text).tag
 }
 
 impl Rendered {

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use percent_encoding::percent_decode_str;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_general_category::{GeneralCategory, get_general_category};
 
+use super::emoji;
 use super::escape::{self, push};
 use super::summary::one_line;
 use super::warnings::{Warnings, excerpt};
@@ -67,7 +68,7 @@ impl Outline {
             escape::attribute_value(html, &id);
             html.push_str("\" aria-hidden=\"true\" tabindex=\"-1\"></a>");
         }
-        let text = one_line(&text, MAX_HEADING_CHARS);
+        let text = one_line(&emoji::replace(&text), MAX_HEADING_CHARS);
         if !text.is_empty() {
             self.headings.push(Heading { level, id, text });
         }
@@ -98,13 +99,22 @@ impl Outline {
     }
 
     /// `anchors` are the ids and names in the author's own HTML.
-    pub fn check_links(&mut self, anchors: Vec<String>, warnings: &mut Warnings) {
+    pub fn check_links(&mut self, anchors: Vec<String>, html: &mut str, warnings: &mut Warnings) {
         self.ids.extend(anchors.into_iter().map(|anchor| (anchor, 0)));
+        let mut in_other_case = FxHashSet::default();
         for (fragment, offset) in &self.links {
-            if !matches!(fragment.as_str(), "" | "top") && !self.ids.contains_key(fragment) {
+            if matches!(fragment.as_str(), "" | "top") || self.ids.contains_key(fragment) {
+                continue;
+            }
+            if self.ids.contains_key(&fragment.to_ascii_lowercase()) {
+                in_other_case.insert(fragment.as_str());
+            } else {
                 let fragment = excerpt(fragment);
                 warnings.add(*offset, format!("the link to #{fragment} matches no heading"));
             }
+        }
+        if !in_other_case.is_empty() {
+            lower_case_links(html, &in_other_case);
         }
     }
 
@@ -146,6 +156,18 @@ impl Outline {
             html.push_str("</a></li>\n");
         }
         Some(html + "</ul></details></nav>\n")
+    }
+}
+
+/// On GitHub, a script leads `#isMatch` to the id `ismatch`.
+fn lower_case_links(html: &mut str, fragments: &FxHashSet<&str>) {
+    const START: &str = "<a href=\"#";
+    let starts: Vec<_> = html.match_indices(START).map(|(at, _)| at + START.len()).collect();
+    for start in starts {
+        let end = html[start..].find('"').map_or(start, |length| start + length);
+        if fragments.contains(&*percent_decode_str(&html[start..end]).decode_utf8_lossy()) {
+            html[start..end].make_ascii_lowercase();
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! The description that a document gives of itself: its first paragraph of prose.
 
+use super::emoji;
+
 const MAX_CHARS: usize = 200;
 
 #[derive(Default)]
@@ -24,9 +26,15 @@ impl Summary {
         }
     }
 
+    /// For lines of fields, such as a date and an author.
+    pub fn skip_paragraph(&mut self) {
+        self.paragraph = None;
+        self.has_prose = false;
+    }
+
     pub fn end_paragraph(&mut self) {
         if let Some(paragraph) = self.paragraph.take().filter(|_| self.has_prose) {
-            self.found = Some(one_line(&paragraph, MAX_CHARS));
+            self.found = Some(one_line(&emoji::replace(&paragraph), MAX_CHARS));
         }
     }
 

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use math_core::MathDisplay;
-use pulldown_cmark::{CowStr, Event, Options, Parser, Tag};
+use pulldown_cmark::{CowStr, Event, Options, Parser, Tag, TagEnd};
 
 use super::document::{Style, Styles};
-use super::elements::{OpenFootnote, Table};
+use super::elements::{Alerts, OpenFootnote, Table};
 use super::escape::{self, push};
 use super::footnotes::Footnotes;
 use super::highlight::Highlighter;
@@ -18,7 +18,7 @@ use super::parts::Parts;
 use super::raw_html::RawHtml;
 use super::summary::Summary;
 use super::warnings::Warnings;
-use super::{Resolver, autolink};
+use super::{Resolver, autolink, breaks, emoji};
 
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
@@ -51,6 +51,7 @@ pub struct Writer<'a> {
     pub(super) labels: &'static Labels,
     pub(super) open_links: usize,
     pub(super) table: Table,
+    pub(super) alerts: Alerts,
     pub(super) footnotes: Footnotes,
     pub(super) open_footnotes: Vec<OpenFootnote>,
     pub(super) summary: Summary,
@@ -73,6 +74,7 @@ impl<'a> Writer<'a> {
             has_marks: false,
             open_links: 0,
             table: Table::default(),
+            alerts: Alerts::default(),
             footnotes: Footnotes::default(),
             open_footnotes: Vec::new(),
             summary: Summary::default(),
@@ -97,7 +99,9 @@ impl<'a> Writer<'a> {
 
     /// Returns where it stopped: before a last block that may go on in the next part.
     fn write_part(&mut self, source: &str, part: Range<usize>) -> usize {
-        let mut events = Parser::new_ext(&source[part.clone()], OPTIONS).into_offset_iter();
+        let part_text = &source[part.clone()];
+        let mut events = Parser::new_ext(part_text, OPTIONS).into_offset_iter();
+        let mut last_cell_end = 0;
         // The parser cuts text at every character that might have been markup.
         let mut text = String::new();
         while let Some((event, range)) = events.next() {
@@ -121,6 +125,19 @@ impl<'a> Writer<'a> {
                     self.leaf(&tag, &self.original(&text));
                     text.clear();
                 }
+                Event::Start(Tag::Paragraph) if asks_for_contents(&part_text[range.clone()]) => {
+                    collect_text(events.by_ref().map(|(event, _)| event), &mut String::new());
+                }
+                Event::Start(Tag::BlockQuote(None)) => self.start_quote(&part_text[range]),
+                Event::SoftBreak => self.soft_break(&part_text[range.end..]),
+                Event::End(TagEnd::TableCell) => {
+                    last_cell_end = range.end;
+                    self.event(event);
+                }
+                Event::End(TagEnd::TableRow) => {
+                    self.check_row_end(part_text.get(last_cell_end..range.end).unwrap_or_default());
+                    self.event(event);
+                }
                 event => self.event(event),
             }
         }
@@ -133,7 +150,8 @@ impl<'a> Writer<'a> {
             self.body.styles.add(Style::Footnotes);
         }
         self.footnotes.write_list(&mut self.body.html, self.labels, &mut self.warnings);
-        self.body.outline.check_links(self.raw.into_anchors(), &mut self.warnings);
+        let anchors = self.raw.into_anchors();
+        self.body.outline.check_links(anchors, &mut self.body.html, &mut self.warnings);
         (self.body, self.summary.finish(), self.warnings)
     }
 
@@ -145,6 +163,7 @@ impl<'a> Writer<'a> {
     pub(super) fn note_text(&mut self, text: &str) {
         self.body.outline.add_text(text);
         self.summary.add(text, self.open_links > 0);
+        self.table.cell_text_bytes += text.len();
     }
 
     pub(super) fn original<'t>(&self, text: &'t str) -> CowStr<'t> {
@@ -156,7 +175,9 @@ impl<'a> Writer<'a> {
     }
 
     fn text(&mut self, text: &str) {
+        let text = self.alerts.without_marker(text);
         self.note_text(text);
+        let text = &if self.raw.is_in_code() { text.into() } else { emoji::replace(text) };
         if self.open_links > 0 || self.raw.forbids_links() {
             escape::text(&mut self.body.html, text);
         } else {
@@ -171,6 +192,7 @@ impl<'a> Writer<'a> {
                 self.depth += 1;
             }
             Event::End(tag) => {
+                self.alerts.is_on_first_line &= tag != TagEnd::Paragraph;
                 self.close_raw_elements();
                 self.depth -= 1;
                 self.end(tag);
@@ -204,7 +226,18 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// `next` is the source from the next line on.
+    fn soft_break(&mut self, next: &str) {
+        if self.alerts.is_on_first_line || breaks::stands_alone(next) {
+            self.summary.skip_paragraph();
+            self.line_break("<br>\n");
+        } else if !breaks::joins(&self.body.html, next) {
+            self.line_break("\n");
+        }
+    }
+
     fn line_break(&mut self, html: &str) {
+        self.alerts.is_on_first_line = false;
         self.note_text("\n");
         self.push(html);
     }
@@ -221,6 +254,12 @@ impl<'a> Writer<'a> {
             self.body.title_end = self.body.html.len();
         }
     }
+}
+
+/// Other renderers put a contents list at this marker. A long page has one already.
+fn asks_for_contents(paragraph: &str) -> bool {
+    let is_marker = |marker: &&str| paragraph.trim_end().eq_ignore_ascii_case(marker);
+    paragraph.starts_with('[') && ["[toc]", "[[toc]]", "[[_toc_]]"].iter().any(is_marker)
 }
 
 /// Gathers the text up to the end of the element that has just started.

@@ -34,6 +34,9 @@ fn prices_and_variables_stay_text() {
         "5$, 10$",
         "$HOME/$USER and $PATH:${HOME}",
         "售价$5，成本（$）",
+        "Cost ($) and price ($)",
+        "价格（$）和成本（$）",
+        "Rated $$ or $$$, never $$$$.",
     ] {
         check_inline(text, text);
     }

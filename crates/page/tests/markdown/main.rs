@@ -1,6 +1,7 @@
 //! The Markdown renderer, from source to finished page.
 
 mod blocks;
+mod habits;
 mod head;
 mod html;
 mod inline;

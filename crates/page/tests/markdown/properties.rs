@@ -12,6 +12,7 @@ const PIECES: &[&str] = &[
     "<!--", "-->", "<b>", "</b>", "<div>", "</div>", "<h1>", "</h1>", "<h2 id=x>", "<table>", "<a href=",
     "<img src=", "<script>", "<style>", "<svg>", " onerror=", "javascript:", "https://a.b", "www.",
     "$\\text{", "$\\operatorname{", "$\\eqref{", "}$", "\u{fdd0}", "\u{fdd2}", "\u{fdfc}",
+    "\u{a0}", "\u{3000}", ":x:", "> [!TIP] ", "\n|a|b|\n|-|-|\n|",
 ];
 
 const LANGUAGES: &[&str] = &[

@@ -35,6 +35,7 @@ fn normalise(html: &str) -> String {
         ("<div class=\"table\" tabindex=\"0\">", ""),
         ("</table></div>", "</table>"),
         (" tabindex=\"0\"", ""),
+        (" class=\"long\"", ""),
         (" aria-label=\"Done\"", ""),
         (" aria-label=\"Not done\"", ""),
         ("checked disabled type=\"checkbox\"", "type=\"checkbox\" checked disabled"),

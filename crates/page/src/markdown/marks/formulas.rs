@@ -16,6 +16,10 @@ pub fn find(source: &str, edits: &mut Vec<Edit>) {
             [b'\\', b'(' | b'[', ..] => finder.bracket = Some(at),
             [b'\\', b')' | b']', ..] => finder.close_bracket(at),
             [b'\\', ..] => {}
+            [b'$', b'$', b'$', ..] if is_rating(&source[..at], &source[at..]) => {
+                next = source.len() - source[at..].trim_start_matches('$').len();
+                finder.edits.extend((at..next).map(|sign| (sign..sign + 1, DOLLAR)));
+            }
             [b'$', b'$', ..] => finder.double_dollar(at),
             _ => {
                 next = at + 1;
@@ -105,6 +109,13 @@ impl Finder<'_> {
     }
 }
 
+/// A price level such as `$$$`, with no formula on either side of it.
+fn is_rating(before: &str, from: &str) -> bool {
+    let is_gap = |c: char| c.is_whitespace() || "|(),./-，。、（）".contains(c);
+    before.chars().next_back().is_none_or(is_gap)
+        && from.trim_start_matches('$').chars().next().is_none_or(is_gap)
+}
+
 fn spans_blocks(text: &str) -> bool {
     text.split_inclusive('\n')
         .skip(1)
@@ -119,11 +130,15 @@ fn is_formula(before: &str, inner: &str, after: &str) -> bool {
     let ends_operand = inner.ends_with(|c: char| c.is_ascii_alphanumeric() || "})]|'".contains(c));
     let is_price_then_prose = inner.starts_with(|c: char| c.is_ascii_digit())
         && !inner.contains('\\')
-        && (inner.contains(['，', '。', '、', '；']) || inner.ends_with(['(', '*', '"']));
+        && (inner.contains(['，', '。', '、', '；']) || inner.ends_with(['*', '"']));
+    // As in `Cost ($) and price ($)`.
+    let is_unit =
+        inner.len() > 1 && (inner.starts_with([')', '）']) || inner.ends_with(['(', '（']));
     is_code_span
         || !(before.ends_with(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase())
             || inner.ends_with(char::is_whitespace)
             || inner.contains('`')
+            || is_unit
             || after.starts_with(|c: char| c.is_ascii_digit())
             || (starts_variable && !ends_operand)
             || is_price_then_prose)

@@ -4,8 +4,10 @@
 //! event afterwards. So the parser still decides all nesting, and a mark that lands in code or in
 //! an address does no harm. No mark adds or removes a line.
 
+mod cells;
 mod emphasis;
 mod formulas;
+mod spaces;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -22,6 +24,11 @@ const OPEN_INLINE: &str = "$\u{fdd2}";
 const CLOSE_INLINE: &str = "\u{fdd3}$";
 const OPEN_DISPLAY: &str = "$$\u{fdd4}";
 const CLOSE_DISPLAY: &str = "\u{fdd5}$$";
+/// A bar that ends no cell.
+const BAR: &str = "\u{fdd6}";
+/// Other spaces, as the one that the parser knows.
+const NO_BREAK_SPACE: &str = " \u{fdd7}";
+const FULL_WIDTH_SPACE: &str = " \u{fdd8}";
 /// How U+FDC0 to U+FDFF, and so all marks, start in UTF-8.
 const PREFIX: [u8; 2] = [0xef, 0xb7];
 
@@ -35,6 +42,8 @@ pub fn insert(source: &str) -> Marked<'_> {
     let mut edits = Vec::new();
     formulas::find(source, &mut edits);
     emphasis::find(source, &mut edits);
+    cells::find(source, &mut edits);
+    spaces::find(source, &mut edits);
     if edits.is_empty() {
         return Marked { text: Cow::Borrowed(source) };
     }
@@ -65,7 +74,7 @@ impl Marked<'_> {
 }
 
 fn is_mark(c: char) -> bool {
-    ('\u{fdd0}'..='\u{fdd5}').contains(&c)
+    ('\u{fdd0}'..='\u{fdd8}').contains(&c)
 }
 
 /// The text as its author wrote it.
@@ -85,6 +94,9 @@ pub fn remove(text: &str) -> CowStr<'_> {
         };
         let meanings = [
             (DOLLAR, "$"),
+            (BAR, "|"),
+            (NO_BREAK_SPACE, "\u{a0}"),
+            (FULL_WIDTH_SPACE, "\u{3000}"),
             (OPEN_INLINE, r"\("),
             (CLOSE_INLINE, r"\)"),
             (OPEN_DISPLAY, r"\["),

@@ -44,6 +44,10 @@ impl RawHtml {
         self.open.iter().any(|element| matches!(element.name, "a" | "code" | "pre"))
     }
 
+    pub fn is_in_code(&self) -> bool {
+        self.open.iter().any(|element| matches!(element.name, "code" | "pre"))
+    }
+
     pub fn into_anchors(self) -> Vec<String> {
         self.anchors
     }
