@@ -330,3 +330,9 @@ fn unavailable(failure: Failure) -> Unavailable {
         failure => Unavailable::Refused(failure.cause()),
     }
 }
+
+/// A warning for a tool that has no `assets` argument.
+pub fn without_assets_advice(mut warning: String) -> String {
+    warning.truncate(warning.rfind(" To publish it, name it in").unwrap_or(warning.len()));
+    warning
+}

@@ -11,7 +11,7 @@ use crate::{
     pages::options::is_absolute_path,
     screening::{FileToScreen, Screening},
     shelf,
-    sources::{Loader, NothingPublished},
+    sources::{Loader, NothingPublished, without_assets_advice},
     text::{self, file_name, quoted},
 };
 
@@ -50,6 +50,7 @@ pub(super) fn build(
             Ok(Document {
                 draft: Some(draft.location),
                 warnings: draft.warnings,
+                html: page::as_document(&draft.html, &draft.name),
                 ..as_written(label, identity, draft.html, screening)
             })
         }
@@ -123,10 +124,7 @@ fn inlined(
     }));
     let (html, more) = page::inline(&files)?;
     warnings.extend(more);
-    // That advice is about arguments which only artifact_publish has.
-    for warning in &mut warnings {
-        warning.truncate(warning.rfind(" To publish it, name it in").unwrap_or(warning.len()));
-    }
+    let warnings = warnings.into_iter().map(without_assets_advice).collect();
 
     let origins =
         files.values().filter_map(|file| Some((file.origin.clone()?, file.bytes.len() as u64)));

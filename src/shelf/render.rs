@@ -9,7 +9,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     host::workspace,
-    sources::{Loader, NothingPublished, PageKind},
+    sources::{Loader, NothingPublished, PageKind, without_assets_advice},
     text::{self, quoted},
 };
 
@@ -128,7 +128,8 @@ impl Renderer<'_> {
             noindex: false,
         });
         let (html, warnings) = page::inline(&bundle.files)?;
-        self.warnings.extend(bundle.warnings.into_iter().chain(warnings));
+        self.warnings
+            .extend(bundle.warnings.into_iter().map(without_assets_advice).chain(warnings));
 
         let origins = bundle.files.into_values().filter_map(|each| each.origin);
         let inlined: Vec<_> = origins.filter(|path| Some(path) != file.as_ref()).collect();

@@ -155,6 +155,19 @@ pub fn title_of(html: &str) -> Option<String> {
     scan::html(html).outline.title()
 }
 
+/// HTML with the head and the charset that publishing would add, and its addresses as they are.
+pub fn as_document(html: &str, default_title: &str) -> String {
+    let outline = scan::html(html).outline;
+    let title = outline.title();
+    let additions = marked::Additions {
+        tags: "",
+        title: title.as_deref().unwrap_or(default_title),
+        wraps_fragment: true,
+        needs_charset: !html.is_ascii(),
+    };
+    additions.splice(html, &outline).apply_to_text(html)
+}
+
 /// Reads the source and all that it refers to, and renders the Markdown.
 pub fn draft(request: Request, context: &mut dyn Context) -> Result<Draft, Error> {
     let site = site::gather(request, context)?;

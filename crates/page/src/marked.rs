@@ -9,7 +9,7 @@ use crate::names::{HTML_SOURCE, INDEX, MARKDOWN_SOURCE};
 use crate::scan::Outline;
 use crate::splice::Splice;
 use crate::text::find_markup;
-use crate::{Head, Kind};
+use crate::{Head, Kind, markdown};
 
 const MARKER: &str = "data-dsh-artifacts";
 
@@ -138,9 +138,10 @@ impl Additions<'_> {
         } else if self.wraps_fragment {
             let start = html.len() - html[after_doctype..].trim_start().len();
             let head = format!("<head>\n{CHARSET}{tags}{FRAGMENT_HEAD}{title}\n</head>");
+            let lang = markdown::language_of(&outline.sample());
             splice.replace(
                 0..start,
-                format!("<!doctype html>\n<html lang=\"en\">\n{head}\n<body>\n"),
+                format!("<!doctype html>\n<html lang=\"{lang}\">\n{head}\n<body>\n"),
             );
             splice.replace(html.trim_end().len().max(start)..html.len(), "\n</body>\n</html>\n");
         } else {

@@ -334,7 +334,9 @@ fn a_shelf_draft_keeps_its_link_from_any_project() {
     user.machine.write("a.png", "another project's");
     let second = user.call("publish", json!({ "shelf": "plan.html" })).unwrap();
     assert_eq!(first.value["url"], second.value["url"]);
-    assert_eq!(user.html(), "<img src=a.png>");
+    let whole = "initial-scale=1\">\n<meta name=\"generator\" content=\"dsh-pages\">\n\
+        <title>plan</title>\n</head>\n<body>\n<img src=a.png>\n</body>\n</html>\n";
+    assert!(user.html().ends_with(whole), "{}", user.html());
 
     user.machine.write(&draft, &user.token);
     assert_eq!(user.call("publish", json!({ "shelf": "plan" })).unwrap_err().code, "secret-found");

@@ -90,7 +90,7 @@ fn elements(source: &str, part: Range<usize>) -> (Vec<Tag>, Option<Range<usize>>
     let offset = part.start;
     let tags = Rc::new(RefCell::new(Vec::new()));
     let mut first_doctype = None;
-    let (mut headings, mut paragraphs) = (0, 0);
+    let (mut headings, mut subheadings, mut paragraphs) = (0, 0, 0);
     let is_icon_title = Cell::new(false);
     let settings = Settings::new()
         .with_strict(false)
@@ -109,6 +109,7 @@ fn elements(source: &str, part: Range<usize>) -> (Vec<Tag>, Option<Range<usize>>
                 "title" if is_icon_title.take() => return Ok(()),
                 "title" => true,
                 "h1" => is_early(&mut headings),
+                "h2" => is_early(&mut subheadings),
                 "p" => is_early(&mut paragraphs),
                 _ => false,
             };

@@ -7,6 +7,7 @@ use super::js_lexer::Lexer;
 use super::js_lexer::Token::{Mark, Text, Value, Word};
 use super::{Found, Role};
 use crate::address::{has_scheme, is_path_specifier};
+use crate::media::is_media;
 
 pub fn scan(source: &str) -> Found {
     let mut found = Found::default();
@@ -23,7 +24,6 @@ pub fn scan(source: &str) -> Found {
             [.., Text(span)] if in_chunk_list && is_path_specifier(&source[span.clone()]) => {
                 found.add(span.clone(), &literal(source, span), Role::Chunk);
             }
-            [.., Text(_)] if in_chunk_list => found.has_rooted_chunks = true,
             [.., Word("import"), Text(span)]
             | [.., Word("import"), Mark(b'('), Text(span), Mark(b')' | b',')] => {
                 add_import(source, span, &mut found);
@@ -37,6 +37,12 @@ pub fn scan(source: &str) -> Found {
                 found.add(span.clone(), &literal(source, span), Role::Beside);
             }
             [.., Word(function), Mark(b'('), Text(span), Mark(b')' | b',')] if loads(function) => {
+                found.add(span.clone(), &literal(source, span), Role::Fetch);
+            }
+            // How a bundler writes an imported picture.
+            [.., Mark(b'=' | b':'), Text(span), Mark(b',' | b';' | b'}')]
+                if source[span.clone()].starts_with('/') && is_media(&source[span.clone()]) =>
+            {
                 found.add(span.clone(), &literal(source, span), Role::Fetch);
             }
             _ => {}

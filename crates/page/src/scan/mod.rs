@@ -6,6 +6,7 @@ mod html;
 mod js;
 mod js_lexer;
 mod outline;
+pub mod vite;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -76,8 +77,6 @@ pub struct Found {
     pub bare_imports: Vec<String>,
     /// Whether there is an `import()` of something other than a literal.
     pub has_computed_import: bool,
-    /// Whether it is a Vite build that puts its chunks' addresses together from a fixed base.
-    pub has_rooted_chunks: bool,
 }
 
 impl Found {

@@ -33,17 +33,23 @@ pub struct Outline {
     pub import_maps: Vec<Range<usize>>,
     title: Option<String>,
     heading: Option<String>,
+    subheading: Option<String>,
     description: Option<String>,
     paragraph: Option<String>,
 }
 
 impl Outline {
     pub fn title(&self) -> Option<String> {
-        self.title.clone().or_else(|| self.heading.clone())
+        self.title.as_ref().or(self.heading.as_ref()).or(self.subheading.as_ref()).cloned()
     }
 
     pub fn description(&self) -> Option<String> {
         self.description.clone().or_else(|| self.paragraph.clone())
+    }
+
+    /// Enough of the page's words to tell their language.
+    pub fn sample(&self) -> String {
+        [self.title(), self.description()].map(Option::unwrap_or_default).join(" ")
     }
 
     pub(super) fn note(&mut self, source: &str, tag: &Tag) {
@@ -58,6 +64,9 @@ impl Outline {
                 self.title = one_line(&decode_html_entities(content), MAX_TITLE);
             }
             "h1" if self.heading.is_none() => self.heading = one_line(&prose(content), MAX_TITLE),
+            "h2" if self.subheading.is_none() => {
+                self.subheading = one_line(&prose(content), MAX_TITLE);
+            }
             "p" if self.paragraph.is_none() => {
                 self.paragraph = one_line(&prose(content), MAX_DESCRIPTION);
             }

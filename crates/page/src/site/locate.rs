@@ -94,7 +94,10 @@ impl Walk<'_> {
         let is_asked = match role {
             // Pictures are linked to be seen at full size. Documents may not be meant for others.
             Role::Link => is_media(&spot.place),
-            _ => !role.is_guess(),
+            Role::Beside => is_media(&spot.place),
+            // Where bundlers put the pictures that a script imports.
+            Role::Fetch => is_media(&spot.place) && spot.place.starts_with("assets/"),
+            _ => true,
         };
         let is_named = spot.paths.iter().any(|path| self.named_origins.contains_key(path));
         if is_asked || is_named {

@@ -7,7 +7,7 @@ use super::{Body, FRONT, HtmlPage, Id};
 use crate::address::{Address, Version};
 use crate::import_map::ImportMap;
 use crate::markdown::{self, Resolver, Use};
-use crate::scan::{self, Code, Document, Role};
+use crate::scan::{self, Code, Document, Role, vite};
 use crate::splice::Splice;
 use crate::text::decode_as;
 use crate::{Error, Kind, marked};
@@ -24,6 +24,7 @@ impl Walk<'_> {
                 self.read_html(id, text)?
             }
             Body::Bytes(bytes) if node.is_script() || node.is_stylesheet() => {
+                let bytes = self.with_relative_base(id, bytes);
                 self.read_code(id, Code::new(bytes))?
             }
             other => other,
@@ -31,14 +32,26 @@ impl Walk<'_> {
         Ok(())
     }
 
+    fn with_relative_base(&mut self, id: Id, bytes: Vec<u8>) -> Vec<u8> {
+        let node = &self.site[id];
+        let script = str::from_utf8(&bytes).ok().filter(|_| node.is_script());
+        let rebased = vite::rebase(script.unwrap_or_default(), &node.name);
+        self.rebased_list = self.rebased_list.or(rebased.has_list.then_some(id));
+        self.has_rebased_loader |= rebased.has_loader;
+        if rebased.splice.is_empty() { bytes } else { rebased.splice.apply(&bytes) }
+    }
+
+    pub(super) fn check_base(&mut self) {
+        if let Some(id) = self.rebased_list.filter(|_| !self.has_rebased_loader) {
+            self.warn(id, "loads its chunks from a fixed base. Build it with `--base ./`.");
+        }
+    }
+
     fn read_code(&mut self, id: Id, code: Code) -> Result<Body, Error> {
         if !code.is_unicode() {
             self.warn(id, "is not UTF-8, so its text may show wrongly. Save it as UTF-8.");
         }
         let found = code.scan(&self.site[id].name);
-        if found.has_rooted_chunks {
-            self.warn(id, "loads its chunks from a fixed base. Build it with `--base ./`.");
-        }
         self.follow(id, found)?;
         Ok(Body::Code(code))
     }

@@ -41,6 +41,9 @@ pub struct Walk<'a> {
     /// From import maps: the page, a prefix of specifiers and the folder that it stands for.
     pub(super) prefixes: Vec<(Id, String, Address)>,
     pub(super) has_import_map: bool,
+    /// A script of a Vite build whose chunks load only if the build's loader is rebased too.
+    pub(super) rebased_list: Option<Id>,
+    pub(super) has_rebased_loader: bool,
     pub(super) queue: VecDeque<Id>,
     /// References that publish nothing, whose files may yet be found by others.
     waiting: Vec<(Id, Reference)>,
@@ -65,6 +68,8 @@ impl<'a> Walk<'a> {
             published_aliases: None,
             prefixes: Vec::new(),
             has_import_map: false,
+            rebased_list: None,
+            has_rebased_loader: false,
             queue: VecDeque::new(),
             waiting: Vec::new(),
         }
@@ -103,6 +108,7 @@ impl<'a> Walk<'a> {
                 Err(miss) => self.report(from, &reference.address, miss)?,
             }
         }
+        self.check_base();
         self.recall_imports()?;
         Ok(self.site)
     }

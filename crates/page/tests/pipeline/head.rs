@@ -1,6 +1,6 @@
 //! The marked tags, and what a document says about itself.
 
-use dsh_pages_page::{Files, Head, Kind, Request, Source, draft, strip_marked_tags};
+use dsh_pages_page::{Files, Head, Kind, Request, Source, as_document, draft, strip_marked_tags};
 
 use crate::workspace::*;
 
@@ -55,6 +55,19 @@ fn a_fragment_becomes_a_document() {
 }
 
 #[test]
+fn an_empty_file_earns_a_warning() {
+    let bundle = Workspace::new(&[("p.md", " \n")]).publish("p.md");
+    assert_eq!(bundle.warnings, ["p.md is empty, so the page is blank."]);
+}
+
+#[test]
+fn a_fragment_gets_the_language_of_its_words() {
+    let document = as_document("<h2>季度总结</h2><p>收入增长", "draft");
+    assert_holds(&document, &["<html lang=\"zh-Hans\">", "<title>季度总结</title>"]);
+    assert_eq!(as_document(&document, "draft"), document);
+}
+
+#[test]
 fn a_page_with_no_charset_in_reach_gets_a_marked_one() {
     let charset = "\n<meta charset=\"utf-8\" data-dsh-artifacts>";
     check("<head></head>潮", &format!("<head>@{charset}</head>潮"));
@@ -102,6 +115,8 @@ fn title_and_description_come_from_the_document() {
         ),
         "A B|One two"
     );
+    assert_eq!(summary("<h2>A</h2><h1>B</h1>"), "B|");
+    assert_eq!(summary("<h2>A</h2><h2>B</h2>"), "A|");
     assert_eq!(summary("<div>text</div>"), "|");
 }
 

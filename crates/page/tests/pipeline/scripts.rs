@@ -171,8 +171,35 @@ fn data_files_are_pointed_out_and_not_published() {
 }
 
 #[test]
-fn a_build_for_the_root_of_a_domain_is_pointed_out() {
+fn a_build_for_the_root_of_a_domain_with_an_unknown_loader_is_pointed_out() {
     let code =
         r#"const __vite__mapDeps=(i,m=__vite__mapDeps,d=(m.f||(m.f=["assets/b.js"])))=>d[i]"#;
-    assert_warns(&with_entry(&[("app.js", code)]).publish("p.html").warnings, &["--base ./"]);
+    let bundle = with_entry(&[("app.js", code), ("assets/b.js", "")]).publish("p.html");
+    assert_warns(&bundle.warnings, &["--base ./"]);
+}
+
+#[test]
+fn a_vite_build_for_the_root_of_a_domain_gets_a_relative_base() {
+    let code = r#"const __vite__mapDeps=(i,m=__vite__mapDeps,d=(m.f||(m.f=["assets/b.css"])))=>d[i];
+        const g="modulepreload",v=function(c){return"/"+c},P="/assets/a-Wjm3pGJ1.png",Q=g+"/b.png";"#;
+    let mut workspace = Workspace::new(&[
+        ("assets/app.js", code),
+        ("assets/b.css", ""),
+        ("assets/a-Wjm3pGJ1.png", ""),
+        ("b.png", ""),
+    ]);
+    workspace.set("p.html", page("<script type=module src=/assets/app.js></script>"));
+    let bundle = workspace.publish("p.html");
+    assert_warns(&bundle.warnings, &[]);
+    let loader = "{return new URL(c,import.meta.url).href}";
+    let pictures = r#"P="assets/a-Wjm3pGJ1.png",Q=g+"/b.png""#;
+    assert_holds(text(&bundle, "assets/app.js"), &[r#"["./b.css"]"#, loader, pictures]);
+    assert!(names(&bundle).contains(&"assets/b.css"));
+}
+
+#[test]
+fn a_picture_beside_a_module_is_published() {
+    let code = "new URL('a.png', import.meta.url)";
+    let bundle = with_entry(&[("app.js", code), ("a.png", "")]).publish("p.html");
+    assert_eq!(names(&bundle), ["a.png", "app.js", "index.html", "source.html"]);
 }

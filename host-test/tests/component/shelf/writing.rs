@@ -103,6 +103,15 @@ fn a_file_has_its_assets_inlined_and_only_its_own_text_counted() {
 }
 
 #[test]
+fn a_warning_names_no_argument_that_the_tool_lacks() {
+    let user = Machine::new();
+    user.write("page.html", "<script>fetch('data.json')</script>");
+    user.write("data.json", "[]");
+    let warnings = run(&user, from_file("a", "page.html")).value["warnings"].clone();
+    assert_eq!(warnings, json!(["page.html seems to load data.json, which is not published."]));
+}
+
+#[test]
 fn an_edit_never_drops_or_swaps_an_inlined_file() {
     let user = Machine::new();
     let picture = user.write("chart.png", "ours");
