@@ -64,6 +64,10 @@ impl<'a> Pages<'a> {
         let registry = Registry::load()?;
         options.repository = registry.link().or(options.repository);
         options.strategy = registry.strategy().unwrap_or(options.strategy);
+        if is_another_repository(&profile, &options)? {
+            // It is the address of the profile's repository, so links made from it would be dead.
+            options.base_url = None;
+        }
         let api = Api::new(options.endpoint.clone(), offer::TOKEN, &options.token_env);
         Ok(Self { options, chosen, profile, registry, api, caller })
     }
@@ -157,5 +161,16 @@ impl<'a> Pages<'a> {
             layout,
         };
         Target { location, follows_pages: options.site_dir.is_none(), owner_from_token: false }
+    }
+}
+
+/// Whether the profile names a shared repository, and a choice has put another in its place.
+fn is_another_repository(profile: &RowValues, options: &Options) -> Result<bool> {
+    let named = profile.raw("repository").or(profile.raw("repo")).is_some();
+    match &options.repository {
+        Some(repo) if named && options.base_url.is_some() => {
+            Ok(!Options::read(profile)?.is_shared(repo))
+        }
+        _ => Ok(false),
     }
 }

@@ -97,3 +97,13 @@ fn a_kill_at_any_point_leaves_the_settings_readable() {
         }
     }
 }
+
+#[test]
+fn the_base_url_of_the_profiles_repository_is_not_used_for_a_linked_one() {
+    let world = World::new().with("repo", "dsh-artifacts").with("baseUrl", "https://pages.example");
+    world.github.create_repo("octocat/team").commit("main", "Start", &[("README.md", "Team")]);
+    world.ok("artifact_repository", json!({ "action": "link", "repository": "octocat/team" }));
+    assert_has(&visit_text(&world.page("a")["url"]), "First words.");
+    world.ok("artifact_repository", json!({ "action": "link", "repository": ARTIFACTS }));
+    assert_eq!(world.page("b")["url"], "https://pages.example/b/");
+}
