@@ -56,6 +56,12 @@ pub fn update(
 
     let asks_public = wish.private == Some(false) && current.key.is_some() && !landed;
     let Artifact { mut spot, record, .. } = artifact;
+    // Only the published page knows whether source.html is its source or an asset.
+    if update.remove.iter().any(|name| name == "source.html")
+        && spot.source_name(pages, &current)? == "source.html"
+    {
+        return Err(cannot_remove("source.html"));
+    }
     let known = pages.registry.entry(&spot.id).filter(|entry| entry.title == current.title);
     let followed = known.map(|entry| entry.from_document).unwrap_or_default();
     let from_document = FromDocument {
@@ -214,17 +220,21 @@ fn check_update(
     }
     for name in &update.remove {
         if PAGE_FILES[..2].contains(&name.as_str()) || wish.assets.contains_key(name) {
-            return Err(Error::argument(
-                format!(
-                    "{} cannot be removed: it is the page itself, or is in assets too.",
-                    text::quoted(name)
-                ),
-                "Take it out of removeAssets.",
-            ));
+            return Err(cannot_remove(name));
         }
         if !current.files.contains_key(name) {
             return Err(artifact::no_such_file(id, name, &current.files));
         }
     }
     Ok(())
+}
+
+fn cannot_remove(name: &str) -> Error {
+    Error::argument(
+        format!(
+            "{} cannot be removed: it is the page itself, or is in assets too.",
+            text::quoted(name)
+        ),
+        "Take it out of removeAssets.",
+    )
 }

@@ -212,3 +212,13 @@ fn reading_goes_in_windows_of_utf16_units() {
         json!({ "id": "a", "file": "../.dsh-artifacts.json" }),
     );
 }
+
+#[test]
+fn the_source_of_an_html_page_cannot_be_removed() {
+    let world = World::new();
+    world.user.write("a.css", "p {}");
+    world.user.write("a.html", "<!doctype html><link rel=stylesheet href=a.css>");
+    assert_has(&world.publish(json!({ "slug": "a", "path": "a.html" }))["files"], "source.html");
+    let removal = json!({ "id": "a", "removeAssets": ["source.html"] });
+    world.refused("invalid-argument", "artifact_publish", removal);
+}
