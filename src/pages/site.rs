@@ -47,6 +47,18 @@ impl Site {
         }
     }
 
+    /// A classic token without the `repo` scope can be told 404 of a site that exists.
+    pub fn read_checked(api: &Api, repo: &Repo, reply: Reply) -> Result<Self> {
+        let lacks_scope = |scopes: &str| !scopes.split(',').any(|scope| scope.trim() == "repo");
+        if reply.status() == 404 && reply.header("x-oauth-scopes").is_some_and(lacks_scope) {
+            let facts: serde_json::Value = api.send(api.get(&format!("/repos/{repo}")))?.json()?;
+            if facts["has_pages"] == true {
+                return Ok(Self::Unknown);
+            }
+        }
+        Self::read(reply)
+    }
+
     pub fn state(&self) -> &'static str {
         match self {
             Self::Enabled(_) => "enabled",

@@ -68,7 +68,9 @@ pub fn interpret(
     let mut location = target.location.clone();
     let reply = replies.next().expect("the query is always sent")?;
     let mut answer = Answer::read(reply, &format!("show {}", location.repo))?;
-    let site = replies.next().map_or(Ok(Site::Unknown), |reply| Site::read(reply?))?;
+    let site = replies
+        .next()
+        .map_or(Ok(Site::Unknown), |reply| Site::read_checked(api, &location.repo, reply?))?;
 
     let data = &mut answer.data;
     let pointer =

@@ -111,3 +111,15 @@ fn a_link_that_redirects_is_not_waited_for() {
     assert_eq!((probes.hits(), &report["ready"]), (1, &json!(true)));
     assert_has(&report["problems"], "redirects");
 }
+
+#[test]
+fn a_site_hidden_from_a_classic_token_is_not_called_off() {
+    use simulators::{Effect, Fault, Response};
+    let world = World::new();
+    let hidden = Response::json(404, &json!({ "message": "Not Found" }))
+        .with("x-oauth-scopes", "gist, public_repo");
+    world.github.inject(Fault::new(Effect::reply(hidden)).path("/pages").always());
+    assert_eq!(world.ok("artifact_status", json!({}))["pages"], "unknown");
+    world.repo().set_site(None);
+    assert_eq!(world.ok("artifact_status", json!({}))["pages"], "disabled");
+}
