@@ -55,6 +55,9 @@ fn formulas_become_mathml() {
     }
     check_inline("$5 buys $x^2$", &format!("$5 buys {math}"));
     check_inline("设$x^2$为", &format!("设{math}为"));
+    for source in ["CO$_2$", "10$^3$", r"10$\times$", r"$\sim$5"] {
+        check_has(source, "<math>");
+    }
     check_has("the $n$th of $2n$", "<mi>n</mi></math>th of <math><mn>2</mn>");
 }
 

@@ -134,7 +134,14 @@ fn is_formula(before: &str, inner: &str, after: &str) -> bool {
     // As in `Cost ($) and price ($)`.
     let is_unit =
         inner.len() > 1 && (inner.starts_with([')', '）']) || inner.ends_with(['(', '（']));
+    // As in `CO$_2$` and `10$\times$`, whose neighbours would suit a price.
+    let is_symbol = !inner.contains([' ', '\n', '`'])
+        && matches!(
+            inner.as_bytes(),
+            [b'\\', b'a'..=b'z' | b'A'..=b'Z', ..] | [b'^' | b'_', b'0'..=b'9' | b'{' | b'\\', ..]
+        );
     is_code_span
+        || is_symbol
         || !(before.ends_with(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase())
             || inner.ends_with(char::is_whitespace)
             || inner.contains('`')
