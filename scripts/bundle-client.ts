@@ -1,12 +1,13 @@
 import { join } from 'node:path';
+import { recordLibraries } from './libraries.ts';
 import { CLIENT, ROOT } from './paths.ts';
 
 /** The panels as one classic script, which DSH's module loader supplies with React and its primitives. */
 export async function bundleClient(): Promise<void> {
   const { build } = await import('esbuild');
-  const common = { absWorkingDir: ROOT, bundle: true, minify: true, charset: 'utf8' } as const;
+  const common = { absWorkingDir: ROOT, bundle: true, minify: true, charset: 'utf8', metafile: true } as const;
   const styles = await build({ ...common, entryPoints: ['host/web/client/styles/index.css'], write: false });
-  await build({
+  const script = await build({
     ...common,
     entryPoints: ['host/web/client/index.tsx'],
     outfile: join(CLIENT, 'client.js'),
@@ -19,4 +20,5 @@ export async function bundleClient(): Promise<void> {
     },
     footer: { js: 'return module.exports}});' },
   });
+  recordLibraries('client', [styles.metafile, script.metafile]);
 }

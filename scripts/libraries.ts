@@ -22,7 +22,9 @@ export interface Library {
 
 /** Every bundle calls this, to note which npm packages have code in it. */
 export function recordLibraries(bundle: string, metafiles: Metafile[]): void {
-  const inputs = metafiles.flatMap(({ outputs }) => Object.values(outputs)).flatMap((output) => Object.keys(output.inputs));
+  const inputs = metafiles
+    .flatMap(({ outputs }) => Object.values(outputs))
+    .flatMap((output) => Object.keys(output.inputs));
   const folders = inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
   mkdirSync(RECORDS, { recursive: true });
   writeFileSync(join(RECORDS, `${bundle}.json`), JSON.stringify([...new Set(folders)]));
@@ -34,10 +36,19 @@ export function npmLibraries(): Library[] {
   const folders = new Set([TRANSPILER, ...records.flatMap((record) => readJson<string[]>(record))]);
   return [...folders].map((path) => {
     const folder = join(ROOT, path);
-    const { name, version, license = '' } = readJson<{ name: string; version: string; license?: string }>(
-      join(folder, 'package.json'),
-    );
-    return { name, version, licence: license, authors: [], address: `https://www.npmjs.com/package/${name}`, folder };
+    const {
+      name,
+      version,
+      license = '',
+    } = readJson<{ name: string; version: string; license?: string }>(join(folder, 'package.json'));
+    return {
+      name,
+      version,
+      licence: license,
+      authors: [],
+      address: `https://www.npmjs.com/package/${name}`,
+      folder,
+    };
   });
 }
 
@@ -54,12 +65,21 @@ interface Crate {
 export function rustLibraries(components: string[]): Library[] {
   const linked = new Set(
     components.flatMap((component) =>
-      cargo('tree', '--package', component, '--target=wasm32-wasip2', '--edges=normal,no-proc-macro', '--prefix=none')
+      cargo(
+        'tree',
+        '--package',
+        component,
+        '--target=wasm32-wasip2',
+        '--edges=normal,no-proc-macro',
+        '--prefix=none',
+      )
         .split('\n')
         .map((line) => line.split(' ', 2).join(' ')),
     ),
   );
-  const { packages } = JSON.parse(cargo('metadata', '--format-version=1', '--filter-platform=wasm32-wasip2')) as {
+  const { packages } = JSON.parse(
+    cargo('metadata', '--format-version=1', '--filter-platform=wasm32-wasip2'),
+  ) as {
     packages: Crate[];
   };
   return packages

@@ -27,7 +27,11 @@ const UNLISTED_MIT = [
   ['content-type', 'Douglas Christopher Wilson', 'https://www.npmjs.com/package/content-type'],
   ['gemoji', 'Titus Wormer; GitHub, Inc.', 'https://www.npmjs.com/package/gemoji'],
   ['The Rust standard library', 'The Rust Project Contributors', 'https://github.com/rust-lang/rust'],
-  ['wasi-libc', 'The wasi-libc contributors; in part Rich Felker and others (musl)', 'https://github.com/WebAssembly/wasi-libc'],
+  [
+    'wasi-libc',
+    'The wasi-libc contributors; in part Rich Felker and others (musl)',
+    'https://github.com/WebAssembly/wasi-libc',
+  ],
 ];
 
 /** `standardTexts` is a folder of licences as `ID.txt`, for libraries that bring no text of their own. */

@@ -2,19 +2,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Tools } from '../host/world.ts';
-import { COMPONENTS, ROOT } from './paths.ts';
-
-/** The subset of JSON Schema that the component writes. */
-interface Schema {
-  type?: string;
-  description?: string;
-  const?: unknown;
-  enum?: unknown[];
-  oneOf?: Schema[];
-  items?: Schema;
-  properties?: Record<string, Schema>;
-  required?: string[];
-}
+import { CATALOG, ROOT } from './paths.ts';
+import type { Schema } from './tool-types.ts';
 
 const OPENING = `# Tool reference
 
@@ -24,7 +13,10 @@ DSH, [MCP](mcp.md) and [\`dsh-pages call\`](cli.md) offer the same tools. A name
 A failure has a \`code\`, a \`message\` and a \`hint\`.`;
 
 function fields({ properties = {}, required = [] }: Schema): [name: string, schema: Schema][] {
-  return Object.entries(properties).map(([name, schema]) => [required.includes(name) ? name : `${name}?`, schema]);
+  return Object.entries(properties).map(([name, schema]) => [
+    required.includes(name) ? name : `${name}?`,
+    schema,
+  ]);
 }
 
 function typeOf(schema: Schema): string {
@@ -60,7 +52,7 @@ function section({ name, description, changes, inputSchema, outputSchema }: Tool
   ].join('\n\n');
 }
 
-const { tools } = JSON.parse(readFileSync(join(COMPONENTS, 'catalog.json'), 'utf8')) as Tools.Catalog;
+const { tools } = JSON.parse(readFileSync(CATALOG, 'utf8')) as Tools.Catalog;
 const byRow = Map.groupBy(
   tools.filter(({ forAgents }) => forAgents),
   ({ row }) => row,

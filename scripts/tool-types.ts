@@ -3,8 +3,9 @@ import type { Tools } from '../host/world.ts';
 import { CATALOG } from './paths.ts';
 
 /** The subset of JSON Schema that the component writes. */
-interface Schema {
+export interface Schema {
   type?: string;
+  description?: string;
   const?: unknown;
   enum?: unknown[];
   oneOf?: Schema[];
@@ -13,7 +14,7 @@ interface Schema {
   required?: string[];
 }
 
-/** Types each tool's arguments and result, so that a panel cannot drift from the component. */
+/** Types each tool's arguments and result, so that a panel or command cannot drift from the component. */
 export function writeToolTypes(file: string): void {
   const { tools } = JSON.parse(readFileSync(CATALOG, 'utf8')) as Tools.Catalog;
   const members = tools.map(

@@ -9,7 +9,11 @@ import { finished } from '../support/process.mjs';
 import { serve } from '../support/server.mjs';
 import { startCli, textAt } from '../support/site.mjs';
 
-const table = (text) => text.trimEnd().split('\n').map((line) => line.split('\t'));
+const table = (text) =>
+  text
+    .trimEnd()
+    .split('\n')
+    .map((line) => line.split('\t'));
 
 test('list, read, history, restore, status and delete take an id, a link or a path', async (t) => {
   const first = `# 报告\n\n${'Long text. '.repeat(5000)}\n`;
@@ -23,7 +27,10 @@ test('list, read, history, restore, status and delete take an id, a link or a pa
   assert.equal(await cli.ok('list', 'no such'), '');
   assert.equal(JSON.parse(await cli.ok('list', '--json')).total, 1);
   assert.equal(await cli.ok('read', url, '--rev', '1'), first);
-  assert.deepEqual(table(await cli.ok('history', 'report.md')).map(([number]) => number), ['2', '1']);
+  assert.deepEqual(
+    table(await cli.ok('history', 'report.md')).map(([number]) => number),
+    ['2', '1'],
+  );
   assert.match(await cli.ok('history', id, '--diff'), /^-# 报告\n\+# Report$/m);
 
   await cli.fails(3, 'restore', id, '1');
@@ -51,7 +58,10 @@ test('the shelf needs no token, and its drafts can be published', async (t) => {
   assert.match(readFileSync(new URL(await cli.publish('plan.md', '--to', 'shelf')), 'utf8'), /<p>One/);
   await cli.run(['publish', '-', '--to', 'shelf', '--name', 'plan'], '# Plan\n\nTwo.');
   await cli.ok('publish', 'plan.md', '--to', 'shelf', '--name', 'tried', '--dry-run');
-  assert.deepEqual(table(await cli.ok('shelf')).map(([name]) => name), ['plan.html']);
+  assert.deepEqual(
+    table(await cli.ok('shelf')).map(([name]) => name),
+    ['plan.html'],
+  );
 
   const [[revision]] = table(await cli.ok('shelf', 'history', 'plan'));
   assert.match(await cli.ok('shelf', 'diff', 'plan', revision), /-One\.[^]*\+Two\./);
@@ -116,8 +126,14 @@ test('doctor --live asks, works on a scratch repository, and leaves the real one
 
   await cli.fails(3, 'doctor', '--live');
   await cli.fails(2, 'doctor', '--live', '--repo', 'dsh-artifacts', '--yes');
-  const elsewhere = makeCli({ config: { 'gh-pages-artifacts': { ...site.options, repo: 'x' } }, env: site.env });
-  assert.match(await elsewhere.fails(2, 'doctor', '--live', '--repo', 'dsh-artifacts', '-y'), /has a GitHub Pages site/);
+  const elsewhere = makeCli({
+    config: { 'gh-pages-artifacts': { ...site.options, repo: 'x' } },
+    env: site.env,
+  });
+  assert.match(
+    await elsewhere.fails(2, 'doctor', '--live', '--repo', 'dsh-artifacts', '-y'),
+    /has a GitHub Pages site/,
+  );
 
   for (const found of [/Created/, /Found/]) {
     const checkup = JSON.parse(await cli.ok('doctor', '--live', '--yes', '--json'));

@@ -33,7 +33,8 @@ test('preview serves the bytes that publish sends, and nothing else', async (t) 
   });
   const published = await cli.publish('site');
   const { url, child } = await startPreview(t, cli, 'site');
-  for (const name of ['', '样 式.css', 'guide/', 'guide']) assert.equal(await textAt(url + name), await textAt(published + name));
+  for (const name of ['', '样 式.css', 'guide/', 'guide'])
+    assert.equal(await textAt(url + name), await textAt(published + name));
 
   assert.match(url, /^http:\/\/127\.0\.0\.1:/);
   for (const path of ['/preview/.env', '/preview/../beside.md', '/beside.md', '/preview/%'])
@@ -57,7 +58,9 @@ test('with no token, an open page follows its source and its assets through a fa
   assert.equal(await page.evaluate(() => document.compatMode), 'CSS1Compat');
 
   const loaded = page.waitForResponse((response) => response.url().endsWith('dot.svg') && response.ok());
-  await writeFiles(workspace, { 'img/dot.svg': '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>' });
+  await writeFiles(workspace, {
+    'img/dot.svg': '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>',
+  });
   await loaded;
 
   rmSync(join(workspace, 'page.md'));

@@ -82,7 +82,11 @@ test('a private file stays private until --new --public', async (t) => {
 
 test('a page reaches its repository, else the current folder, else its own folder', async (t) => {
   const { cli, site, env } = await startCli(t);
-  const tree = { 'docs/page.md': '![](a.png) ![](../b.png) ![](../../c.png)', 'docs/a.png': 'a', 'b.png': 'b' };
+  const tree = {
+    'docs/page.md': '![](a.png) ![](../b.png) ![](../../c.png)',
+    'docs/a.png': 'a',
+    'b.png': 'b',
+  };
   const parent = await writeFiles(scratchFolder(), { 'c.png': 'c' });
   const project = await writeFiles(join(parent, 'project'), tree);
   const page = join(project, 'docs', 'page.md');
@@ -126,7 +130,11 @@ test('standard input is a new page each time', async (t) => {
 test('a piped page is approved on the terminal, with progress', NEEDS_SCRIPT, async (t) => {
   const { cli } = await startCli(t);
   const words = [process.execPath, ...cli.commandLine(['publish', '-'])].map((word) => `'${word}'`);
-  const child = spawn('script', ['-q', '-c', `echo Piped | ${words.join(' ')} > link`, '/dev/null'], cli.options);
+  const child = spawn(
+    'script',
+    ['-q', '-c', `echo Piped | ${words.join(' ')} > link`, '/dev/null'],
+    cli.options,
+  );
   let screen = '';
   child.stdout.on('data', (chunk) => (screen += chunk).endsWith('[y/N] ') && child.stdin.write('y\n'));
   await once(child, 'close');
@@ -141,14 +149,22 @@ test('failures have their exit status, and change nothing', async (t) => {
   assert.match(await cli.fails(3, 'publish', 'report.md'), /--yes/);
   await cli.fails(5, 'publish', 'leak.md', '--yes');
   await cli.fails(6, 'publish', '../lost.md', '--yes');
-  for (const flags of [['--to', 'web'], ['--to', 'htmlrun', '--private'], ['--to', 'shelf', '--private'], ['b.md']])
+  for (const flags of [
+    ['--to', 'web'],
+    ['--to', 'htmlrun', '--private'],
+    ['--to', 'shelf', '--private'],
+    ['b.md'],
+  ])
     await cli.fails(2, 'publish', 'report.md', '--yes', ...flags);
   assert.match(await cli.ok('publish', 'report.md', '--dry-run'), /^\d+\tindex\.html\n22\tsource\.md\n$/);
 
   const { status, stdout } = await cli.run(['publish', 'report.md', '--json']);
   assert.deepEqual([status, JSON.parse(stdout).error.code], [3, 'approval-unavailable']);
   const signedOut = makeCli({ workspace: cli.workspace, config: site.config });
-  assert.match(await signedOut.fails(4, 'publish', 'report.md'), /tokens\/new[^]*preview` and the shelf need no token/);
+  assert.match(
+    await signedOut.fails(4, 'publish', 'report.md'),
+    /tokens\/new[^]*preview` and the shelf need no token/,
+  );
   assert.equal(await site.commitCount(), commits);
 });
 

@@ -20,7 +20,10 @@ test('DSH publishes through a server that has --yes, and is told the fix by one 
   const patch = [{ insert: [server('pages', '--yes'), server('asking')] }];
   const dsh = await startDsh(t, { options: site.options, patch });
 
-  assert.match(await dsh.call('mcp__asking__artifact_publish', { path: 'report.md' }), /no elicitation.*--yes/);
+  assert.match(
+    await dsh.call('mcp__asking__artifact_publish', { path: 'report.md' }),
+    /no elicitation.*--yes/,
+  );
   const [url] = /http:\S+\//.exec(await dsh.call('mcp__pages__artifact_publish', { path: 'report.md' }));
   assert.match(await textAt(url), /First words/);
   assert.ok((await dsh.call('mcp__pages__artifact_list', {})).includes(url));

@@ -26,12 +26,15 @@ for (const [era, mode] of [
     const client = new Client({ name: 'test', version: '1' }, { capabilities, versionNegotiation: { mode } });
     if (answer) client.setRequestHandler('elicitation/create', ({ params }) => answer(params));
     if (roots)
-      client.setRequestHandler('roots/list', () => ({ roots: roots.map((root) => ({ uri: pathToFileURL(root).href })) }));
+      client.setRequestHandler('roots/list', () => ({
+        roots: roots.map((root) => ({ uri: pathToFileURL(root).href })),
+      }));
     const args = cli.commandLine(['mcp', ...flags]);
     await client.connect(new StdioClientTransport({ command: process.execPath, args, ...cli.options }));
     t.after(() => client.close());
     const { tools } = await client.listTools();
-    const call = (name, toolArguments, options) => client.callTool({ name, arguments: toolArguments }, options);
+    const call = (name, toolArguments, options) =>
+      client.callTool({ name, arguments: toolArguments }, options);
     return { client, call, tools: new Map(tools.map((tool) => [tool.name, tool])) };
   }
 
@@ -45,8 +48,16 @@ for (const [era, mode] of [
       const { cli } = await startCli(t);
       const { client, call, tools } = await connect(t, cli, { flags: ['--yes'] });
       const hints = (name) => tools.get(name).annotations;
-      assert.deepEqual(hints('artifact_list'), { readOnlyHint: true, destructiveHint: false, openWorldHint: true });
-      assert.deepEqual(hints('artifact'), { readOnlyHint: false, destructiveHint: true, openWorldHint: false });
+      assert.deepEqual(hints('artifact_list'), {
+        readOnlyHint: true,
+        destructiveHint: false,
+        openWorldHint: true,
+      });
+      assert.deepEqual(hints('artifact'), {
+        readOnlyHint: false,
+        destructiveHint: true,
+        openWorldHint: false,
+      });
       assert.ok(tools.get('artifact_publish').outputSchema.properties.url);
       for (const name of ['setup', 'publish_file', 'doctor_live', 'git_status', 'github_pr']) {
         assert.ok(!tools.has(name));
@@ -74,9 +85,16 @@ for (const [era, mode] of [
       const { call } = await connect(t, cli, { answer });
       const steps = [];
       const onprogress = ({ message }) => steps.push(message);
-      const { structuredContent, content } = await call('artifact_publish', { path: 'report.md' }, { onprogress });
+      const { structuredContent, content } = await call(
+        'artifact_publish',
+        { path: 'report.md' },
+        { onprogress },
+      );
       const { url, id } = structuredContent;
-      assert.deepEqual([questions.length, questions[0].includes(url), content[0].text.includes(url)], [1, true, true]);
+      assert.deepEqual(
+        [questions.length, questions[0].includes(url), content[0].text.includes(url)],
+        [1, true, true],
+      );
       assert.match(await textAt(url), /First words/);
       assert.match(steps.join(), /Committing to/);
 
@@ -88,8 +106,10 @@ for (const [era, mode] of [
     test('changes nothing without approval, and --yes is named as the fix', async (t) => {
       const { cli, site } = await startCli(t, REPORT);
       const commits = await site.commitCount();
-      const publish = async (options) => (await connect(t, cli, options)).call('artifact_publish', { path: 'report.md' });
-      for (const action of ['decline', 'cancel']) assertFailed(await publish({ answer: () => ({ action }) }), /approval-refused/);
+      const publish = async (options) =>
+        (await connect(t, cli, options)).call('artifact_publish', { path: 'report.md' });
+      for (const action of ['decline', 'cancel'])
+        assertFailed(await publish({ answer: () => ({ action }) }), /approval-refused/);
       assertFailed(await publish({}), /approval-unavailable[^]*--yes/);
       assert.equal(await site.commitCount(), commits);
       assert.equal((await publish({ flags: ['--yes'] })).structuredContent.created, true);
@@ -101,12 +121,18 @@ for (const [era, mode] of [
         (await connect(t, cli, { flags: ['--yes'], answer })).call('artifact_publish', { content: LEAK });
       assertFailed(await publish(undefined), /secret-found/);
       assertFailed(await publish(() => ACCEPT), /secret-found/);
-      assert.equal((await publish(() => ({ action: 'accept', content: { allow: true } }))).structuredContent.created, true);
+      assert.equal(
+        (await publish(() => ({ action: 'accept', content: { allow: true } }))).structuredContent.created,
+        true,
+      );
     });
 
     test('works in its roots, unless --root is given, and never in the root of the disk', async (t) => {
       const { cli, site, env } = await startCli(t, REPORT);
-      const roots = [await writeFiles(join(scratchFolder(), '一 个'), { 'a.md': '# A' }), await writeFiles(scratchFolder(), { 'b.md': '# B' })];
+      const roots = [
+        await writeFiles(join(scratchFolder(), '一 个'), { 'a.md': '# A' }),
+        await writeFiles(scratchFolder(), { 'b.md': '# B' }),
+      ];
       const tryOn = ({ call }, path) => call('artifact_publish', { path, dryRun: true });
       const rooted = await connect(t, cli, { roots });
       assert.equal((await tryOn(rooted, 'a.md')).structuredContent.title, 'A');
@@ -147,4 +173,17 @@ test('the server ends when its input does, having printed nothing', async () => 
   const child = makeCli().start(['mcp']);
   child.stdin.end();
   assert.deepEqual(await finished(child), { status: 0, stdout: '', stderr: '' });
+});
+
+test('approval that is turned off on DSH’s settings page stays on for MCP and the terminal', async (t) => {
+  const { cli } = await startCli(t, REPORT);
+  await cli.ok('call', 'pages_settings', '{"save": {"approval": "off"}}', '--yes');
+  await cli.fails(3, 'publish', 'report.md');
+  const client = new Client({ name: 'test', version: '1' });
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: cli.commandLine(['mcp']), ...cli.options }),
+  );
+  t.after(() => client.close());
+  const { content } = await client.callTool({ name: 'artifact_publish', arguments: { path: 'report.md' } });
+  assert.match(content[0].text, /approval-unavailable/);
 });

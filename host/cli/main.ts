@@ -32,7 +32,8 @@ async function main(args: string[]): Promise<number> {
     if (wantsVersion) return show(version());
     if (name === undefined && (wantsHelp || args.length === 0)) return show(overview());
     const entry = COMMANDS.get(name ?? '');
-    if (!entry) throw usageError(name === undefined ? 'No command was given.' : `There is no command "${name}".`);
+    if (!entry)
+      throw usageError(name === undefined ? 'No command was given.' : `There is no command "${name}".`);
     ({ command } = await entry.load());
     if (wantsHelp) return show(`${entry.summary}.\n\n${command.help}\n${COMMON_HELP}`);
     return (await command.run(rest)) ?? EXIT.done;

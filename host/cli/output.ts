@@ -26,7 +26,9 @@ export function printTable(headings: string[], rows: (string | number)[][]): voi
   if (cells.length === 0) return;
   if (!process.stdout.isTTY) return print(cells.map((row) => row.join('\t')).join('\n'));
   const all = [headings, ...cells];
-  const widths = headings.map((_, column) => all.reduce((most, row) => Math.max(most, row[column]!.length), 0));
+  const widths = headings.map((_, column) =>
+    all.reduce((most, row) => Math.max(most, row[column]!.length), 0),
+  );
   const line = (row: string[]) => row.map((cell, column) => cell.padEnd(widths[column]!)).join('  ');
   print(all.map((row) => line(row).trimEnd()).join('\n'));
 }

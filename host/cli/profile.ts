@@ -17,7 +17,9 @@ export async function profileConfig(home: string, named: string | undefined): Pr
     throw unusable(`There is no DSH profile "${named}" in ${profiles}.`);
   }
   if (!existsSync(profiles)) return {};
-  for (const name of named === undefined ? new Set([USUAL_PROFILE, ...readdirSync(profiles).toSorted()]) : [named]) {
+  for (const name of named === undefined
+    ? new Set([USUAL_PROFILE, ...readdirSync(profiles).toSorted()])
+    : [named]) {
     const config = await readPatch(join(profiles, name, 'cordis.patch.yml'));
     if (Object.keys(config).length > 0) return config;
   }
@@ -30,24 +32,35 @@ async function readPatch(path: string): Promise<Config> {
   if (!rows.some((row) => text.includes(row))) return {};
 
   const { parseDocument } = await import('yaml');
-  const document = parseDocument(text, { customTags: [{ tag: 'tag:yaml.org,2002:js', resolve: () => EXPRESSION }] });
+  const document = parseDocument(text, {
+    customTags: [{ tag: 'tag:yaml.org,2002:js', resolve: () => EXPRESSION }],
+  });
   const [fault] = document.errors;
   if (fault) throw unusable(`Line ${fault.linePos?.[0].line} of ${path} is not valid YAML.`);
   const patches: unknown = document.toJS();
   const config: Config = {};
-  for (const patch of (Array.isArray(patches) ? patches : []) as ({ id?: string; config?: object } | null)[]) {
+  for (const patch of (Array.isArray(patches) ? patches : []) as ({
+    id?: string;
+    config?: object;
+  } | null)[]) {
     if (!patch?.id || !patch.config || !rows.includes(patch.id)) continue;
-    if (hasExpression(patch.config)) throw unusable(`${path} computes options of ${patch.id}, which only DSH can do.`);
-    config[patch.id] = Object.fromEntries(Object.entries(patch.config).filter(([option]) => !NOT_SHARED.has(option)));
+    if (hasExpression(patch.config))
+      throw unusable(`${path} computes options of ${patch.id}, which only DSH can do.`);
+    config[patch.id] = Object.fromEntries(
+      Object.entries(patch.config).filter(([option]) => !NOT_SHARED.has(option)),
+    );
   }
   return config;
 }
 
 function hasExpression(value: unknown): boolean {
-  return value === EXPRESSION || (typeof value === 'object' && Object.values(value ?? {}).some(hasExpression));
+  return (
+    value === EXPRESSION || (typeof value === 'object' && Object.values(value ?? {}).some(hasExpression))
+  );
 }
 
 function unusable(message: string): ToolError {
-  const hint = 'Correct it, name another with --profile, or give the options with --config or in $DSH_HOME/dsh-pages.json.';
+  const hint =
+    'Correct it, name another with --profile, or give the options with --config or in $DSH_HOME/dsh-pages.json.';
   return new ToolError({ code: 'invalid-config', message, hint });
 }

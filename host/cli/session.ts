@@ -1,3 +1,4 @@
+import type { Tools } from '#tools';
 import { consentingInAdvance } from '../engine/door.ts';
 import { type Config, Engine } from '../engine/engine.ts';
 import { localFiles } from '../system/files.ts';
@@ -9,7 +10,11 @@ import { loadConfig } from './config.ts';
 import { print, printJson } from './output.ts';
 import { askOnTerminal, endProgress, showProgress } from './terminal.ts';
 
-export interface Result<Value = unknown> {
+export type Output<Tool extends keyof Tools> = Tools[Tool]['output'];
+/** The values are as the person typed them. The component checks them. */
+type Input<Tool extends keyof Tools> = { [Name in keyof Tools[Tool]['input']]: unknown };
+
+export interface Result<Value> {
   value: Value;
   text: string;
 }
@@ -30,13 +35,19 @@ export class Session {
     return this.#interruption.signal;
   }
 
-  /** `Value` names the part of the tool's output schema that the command prints. Text is JSON already. */
-  async call<Value>(tool: string, args: object | string, workspace = process.cwd()): Promise<Result<Value>> {
-    const json = typeof args === 'string' ? args : JSON.stringify(args);
+  call<Tool extends keyof Tools>(
+    tool: Tool,
+    args: Input<Tool>,
+    workspace?: string,
+  ): Promise<Result<Output<Tool>>> {
+    return this.callWithJson(tool, JSON.stringify(args), workspace) as Promise<Result<Output<Tool>>>;
+  }
+
+  async callWithJson(tool: string, json: string, workspace = process.cwd()): Promise<Result<unknown>> {
     this.#config ??= await loadConfig(this.#options);
     const home = dshHome();
     try {
-      const { value, text } = await this.#engine.call(tool, json, this.#config, {
+      return await this.#engine.call(tool, json, this.#config, {
         caller: { door: 'terminal', workspace, subagent: false },
         home,
         files: localFiles,
@@ -45,7 +56,6 @@ export class Session {
         progress: showProgress,
         signal: this.signal,
       });
-      return { value: value as Value, text };
     } finally {
       endProgress();
     }

@@ -27,7 +27,10 @@ interface PageValues {
 export type Source = Awaited<ReturnType<typeof readSource>>;
 
 /** `given` is a path, "-" for standard input, or absent. */
-export async function readSource(given: string | undefined, { title, description, kind, asset, root }: PageValues) {
+export async function readSource(
+  given: string | undefined,
+  { title, description, kind, asset, root }: PageValues,
+) {
   const path = given === undefined || given === '-' ? undefined : realPath(given);
   const folder = path && (statSync(path).isDirectory() ? path : dirname(path));
   const workspace = root === undefined ? workspaceFor(folder) : realPath(root);
@@ -47,7 +50,9 @@ export async function readSource(given: string | undefined, { title, description
 function workspaceFor(folder: string | undefined): string {
   if (folder === undefined) return process.cwd();
   const holdsOpenly = (root: string | undefined) =>
-    root !== undefined && root !== dirname(root) && below(root, folder)?.every((part) => !part.startsWith('.'));
+    root !== undefined &&
+    root !== dirname(root) &&
+    below(root, folder)?.every((part) => !part.startsWith('.'));
   return [repositoryAround(folder), process.cwd()].find(holdsOpenly) ?? folder;
 }
 
@@ -100,7 +105,7 @@ export async function readStandardInput(): Promise<string> {
 /** An artifact is named by its id, its link or the path it was published from. No id has a dot or a slash. */
 export async function artifactId(session: Session, word: string): Promise<string> {
   if (/^https?:\/\//i.test(word) || !/^[^#]*[./\\]/.test(word)) return word;
-  const { value } = await session.call<{ id: string }>('find_link', { path: formerPath(resolve(word)) });
+  const { value } = await session.call('find_link', { path: formerPath(resolve(word)) });
   return value.id;
 }
 

@@ -33,7 +33,9 @@ export const askOnTerminal: Approver = async (question, _personOnly, signal) => 
 function keyboard(): ReadStream | undefined {
   const tty = process.getBuiltinModule('node:tty');
   try {
-    return new tty.ReadStream(openSync(process.platform === 'win32' ? String.raw`\\.\CONIN$` : '/dev/tty', 'r+'));
+    return new tty.ReadStream(
+      openSync(process.platform === 'win32' ? String.raw`\\.\CONIN$` : '/dev/tty', 'r+'),
+    );
   } catch {
     return undefined;
   }

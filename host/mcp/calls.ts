@@ -61,7 +61,9 @@ async function workspaceOf(client: Client, args: Record<string, unknown>): Promi
   const roots = answer?.kind === 'roots' ? answer.roots.map(({ uri }) => fileURLToPath(uri)) : [];
   const named = args['file'] ?? args['path'];
   const holds = (root: string) =>
-    typeof named === 'string' && isAbsolute(named) && `${named}${sep}`.startsWith(root.endsWith(sep) ? root : root + sep);
+    typeof named === 'string' &&
+    isAbsolute(named) &&
+    `${named}${sep}`.startsWith(root.endsWith(sep) ? root : root + sep);
   // Desktop apps start their servers in the root of the disk, which nobody means as a workspace.
   const current = process.cwd() === dirname(process.cwd()) ? undefined : process.cwd();
   return roots.find(holds) ?? roots[0] ?? current;
@@ -80,6 +82,8 @@ function elicitation(client: Client): Approver {
     const requestedSchema = { type: 'object', properties: personOnly ? box : {} } as const;
     const answer = await client.ask(inputRequired.elicit({ message, requestedSchema }));
     if (answer.kind !== 'elicit') return 'unavailable';
-    return answer.action === 'accept' && (!personOnly || answer.content?.['allow'] === true) ? 'allowed' : 'refused';
+    return answer.action === 'accept' && (!personOnly || answer.content?.['allow'] === true)
+      ? 'allowed'
+      : 'refused';
   };
 }

@@ -1,10 +1,23 @@
 /** The component's catalog in MCP's terms. */
-import { ProtocolError, ProtocolErrorCode, ResourceNotFoundError, type Server, type Tool } from '@modelcontextprotocol/server';
+import {
+  ProtocolError,
+  ProtocolErrorCode,
+  ResourceNotFoundError,
+  type Server,
+  type Tool,
+} from '@modelcontextprotocol/server';
 import type { Tools } from '../world.ts';
 
 const MARKDOWN = 'text/markdown';
 
-export function describeTool({ name, description, inputSchema, outputSchema, changes, needs }: Tools.Tool): Tool {
+export function describeTool({
+  name,
+  description,
+  inputSchema,
+  outputSchema,
+  changes,
+  needs,
+}: Tools.Tool): Tool {
   return {
     name,
     description,
@@ -42,7 +55,8 @@ export function serveSkills(server: Server, skills: Tools.Skill[]): void {
   }));
   server.setRequestHandler('prompts/get', ({ params }) => {
     const skill = skills.find(({ name }) => name === params.name);
-    if (!skill) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no prompt "${params.name}".`);
+    if (!skill)
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no prompt "${params.name}".`);
     return { messages: [{ role: 'user', content: { type: 'text', text: skill.content } }] };
   });
 }

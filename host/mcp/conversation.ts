@@ -48,14 +48,18 @@ export class Conversations {
   async take({ name }: CallToolRequestParams, context: ServerContext, task: Task): Promise<Turn> {
     const state = context.mcpReq.requestState<string>();
     const conversation =
-      state === undefined ? new Conversation(name, this.#capabilities(context), task) : this.#resume(state, name);
+      state === undefined
+        ? new Conversation(name, this.#capabilities(context), task)
+        : this.#resume(state, name);
     const turn = await conversation.nextTurn(context);
     if (conversation.isWaiting) this.#keep(conversation);
     return turn;
   }
 
   #capabilities({ mcpReq: { envelope } }: ServerContext): ClientCapabilities {
-    const declared = (envelope as Record<string, ClientCapabilities> | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
+    const declared = (envelope as Record<string, ClientCapabilities> | undefined)?.[
+      CLIENT_CAPABILITIES_META_KEY
+    ];
     return declared ?? this.#server.getClientCapabilities() ?? {};
   }
 
@@ -112,7 +116,11 @@ class Conversation {
     signal.addEventListener('abort', () => this.cancel());
     if (signal.aborted) this.#cancellation.abort();
     if (this.#answer) this.#answer(inputResponse(inputResponses, KEY));
-    else this.#start().then((result) => this.#turn.resolve(result), (thrown) => this.#turn.reject(thrown));
+    else
+      this.#start().then(
+        (result) => this.#turn.resolve(result),
+        (thrown) => this.#turn.reject(thrown),
+      );
     return this.#turn.promise;
   }
 

@@ -37,7 +37,8 @@ export async function serve({ config, git, ...permissions }: Options): Promise<v
     server.setRequestHandler('tools/list', () => ({ tools: tools.map(describeTool) }));
     server.setRequestHandler('tools/call', ({ params }, context) => {
       const tool = tools.find(({ name }) => name === params.name);
-      if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool "${params.name}".`);
+      if (!tool)
+        throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool "${params.name}".`);
       return conversations.take(params, context, (client) => calls.run(tool, params.arguments ?? {}, client));
     });
     serveSkills(server, catalog.skills);
@@ -45,7 +46,10 @@ export async function serve({ config, git, ...permissions }: Options): Promise<v
   }
 
   const transport = new StdioServerTransport(undefined, undefined, { maxBufferSize: MOST_MESSAGE_BYTES });
-  const connection = serveStdio(connect, { transport, onerror: ({ message }) => console.error(`dsh-pages: ${message}`) });
+  const connection = serveStdio(connect, {
+    transport,
+    onerror: ({ message }) => console.error(`dsh-pages: ${message}`),
+  });
   await new Promise((resolve) => {
     process.stdin.once('end', resolve).once('close', resolve);
     process.once('SIGINT', resolve).once('SIGTERM', resolve);

@@ -35,7 +35,7 @@ pub use offer::{ROW, watched_token};
 
 use crate::{
     config::{Config, RowValues, settings},
-    consent::{self, Approved, Plan},
+    consent::{self, Approved, Plan, Policy},
     error::{Error, Result},
     github::{Api, Repo},
     host::{Caller, Door},
@@ -61,6 +61,13 @@ impl<'a> Pages<'a> {
         let mut row = profile.clone();
         let chosen = settings::apply(&mut row, options::CHOOSABLE)?;
         let mut options = Options::read(&row)?;
+        // Turning approval off on DSH's settings page does not let scripts and other agents loose.
+        let outside_dsh = caller.door != Door::Panel && caller.session.is_none();
+        let chosen_off =
+            options.approval == Policy::Off && chosen.iter().any(|name| name == "approval");
+        if outside_dsh && chosen_off {
+            options.approval = Policy::Always;
+        }
         let registry = Registry::load()?;
         options.repository = registry.link().or(options.repository);
         options.strategy = registry.strategy().unwrap_or(options.strategy);

@@ -18,8 +18,8 @@ Options:
     if (values.repo !== undefined && !values.live) throw usageError('--repo goes with --live.');
     const session = new Session(values);
     const result = values.live
-      ? await session.call<{ passed: boolean }>('doctor_live', { repo: values.repo })
-      : await session.call<{ passed: boolean }>('doctor', { node: process.versions.node });
+      ? await session.call('doctor_live', { repo: values.repo })
+      : await session.call('doctor', { node: process.versions.node });
     session.show(result);
     return result.value.passed ? EXIT.done : EXIT.notReady;
   },

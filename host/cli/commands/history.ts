@@ -3,11 +3,6 @@ import { printTable, tell } from '../output.ts';
 import { Session } from '../session.ts';
 import { artifactId } from '../sources.ts';
 
-interface Revisions {
-  revisions: { rev: number; date: string; title: string }[];
-  nextCursor?: string;
-}
-
 export const command: Command = {
   help: `Usage: dsh-pages history PAGE [OPTIONS]
        dsh-pages history PAGE --diff [REV]
@@ -28,10 +23,10 @@ Options:
     if (values.diff) return session.show(await session.call('artifact_history', { id, action: 'diff', rev }));
 
     const wanted = { id, action: 'list', limit, cursor: values.cursor };
-    session.show(await session.call<Revisions>('artifact_history', wanted), ({ value }) => {
+    session.show(await session.call('artifact_history', wanted), ({ value }) => {
       printTable(
         ['REV', 'DATE', 'TITLE'],
-        value.revisions.map((past) => [past.rev, past.date, past.title]),
+        (value.revisions ?? []).map((past) => [past.rev, past.date, past.title]),
       );
       if (value.nextCursor) tell(`There are more: --cursor '${value.nextCursor}' shows them.`);
     });

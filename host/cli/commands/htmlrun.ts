@@ -26,8 +26,7 @@ Options:
     const token = action === 'login' ? (await readStandardInput()).trim() : undefined;
 
     const session = new Session(values);
-    type Report = { activateUrl?: string; qr?: string };
-    const result = await session.call<Report>('htmlrun', { action, code, token, forceNew: values.new });
+    const result = await session.call('htmlrun', { action, code, token, forceNew: values.new });
     session.show(result, ({ value: { activateUrl, qr }, text }) => {
       if (activateUrl === undefined) return print(text);
       if (qr) printQr(qr);

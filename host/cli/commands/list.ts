@@ -2,13 +2,6 @@ import { type Command, FLAG, parseOptions, TEXT, wholeNumber } from '../command.
 import { printTable, tell } from '../output.ts';
 import { Session } from '../session.ts';
 
-interface Listed {
-  total: number;
-  artifacts: { id: string; title: string; url: string; rev: number; updatedAt: string; status: string; private?: true }[];
-  notes: string[];
-  nextOffset?: number;
-}
-
 export const command: Command = {
   help: `Usage: dsh-pages list [TEXT] [OPTIONS]
 
@@ -25,7 +18,12 @@ Options:
     const [query] = positionals;
     const [limit, offset] = [wholeNumber(values.limit, '--limit'), wholeNumber(values.offset, '--offset')];
     const session = new Session(values);
-    const result = await session.call<Listed>('artifact_list', { query, includeDeleted: values.deleted, limit, offset });
+    const result = await session.call('artifact_list', {
+      query,
+      includeDeleted: values.deleted,
+      limit,
+      offset,
+    });
     session.show(result, ({ value: { artifacts, total, notes, nextOffset } }) => {
       const rows = artifacts.map(({ id, rev, updatedAt, status, url, title, ...item }) => {
         const access = status === 'deleted' ? status : item.private ? 'private' : 'public';

@@ -19,6 +19,11 @@ Options:
   async run(args) {
     const { values } = parseOptions(args, { root: TEXT, git: FLAG }, 0);
     const root = values.root === undefined ? undefined : realPath(values.root);
-    await serve({ config: await loadConfig(values), git: values.git ?? false, yes: values.yes ?? false, root });
+    await serve({
+      config: await loadConfig(values),
+      git: values.git ?? false,
+      yes: values.yes ?? false,
+      root,
+    });
   },
 };

@@ -2,16 +2,10 @@ import { resolve } from 'node:path';
 import { ToolError } from '../../errors.ts';
 import { type Command, parseOptions, required, TEXT, wholeNumber } from '../command.ts';
 import { print, printError, tell } from '../output.ts';
-import { type BuiltFile, PreviewServer } from '../preview/server.ts';
+import { PreviewServer } from '../preview/server.ts';
 import { untilChanged } from '../preview/watch.ts';
 import { Session } from '../session.ts';
 import { PAGE_HELP, PAGE_OPTIONS, readSource } from '../sources.ts';
-
-interface Built {
-  files: BuiltFile[];
-  watch: string[];
-  warnings: string[];
-}
 
 export const command: Command = {
   help: `Usage: dsh-pages preview FILE|FOLDER|- [OPTIONS]
@@ -28,7 +22,7 @@ ${PAGE_HELP}`,
     const port = wholeNumber(values.port, '--port') ?? 0;
     const { page, workspace } = await readSource(required(positionals[0], 'a file, a folder or "-"'), values);
     const session = new Session(values);
-    const build = () => session.call<Built>('preview', page, workspace);
+    const build = () => session.call('preview', page, workspace);
 
     let builtAt = Date.now();
     let built = await build();

@@ -1,9 +1,18 @@
 import { parse } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type Command, FLAG, parseOptions, refuseOptions, required, TEXT, TEXTS, usageError } from '../command.ts';
-import { exitStatusOf, printLink, showQr, type Status } from '../links.ts';
+import {
+  type Command,
+  FLAG,
+  parseOptions,
+  refuseOptions,
+  required,
+  TEXT,
+  TEXTS,
+  usageError,
+} from '../command.ts';
+import { exitStatusOf, printLink, showQr } from '../links.ts';
 import { printTable, tell } from '../output.ts';
-import { type Result, Session } from '../session.ts';
+import { Session } from '../session.ts';
 import { PAGE_HELP, PAGE_OPTIONS, readSource, type Source } from '../sources.ts';
 
 const OPTIONS = {
@@ -23,7 +32,9 @@ const OPTIONS = {
   note: TEXT,
   name: TEXT,
 };
-const FOR_PAGES_ONLY = 'private public id slug rotate-key remove-asset wait title description asset'.split(' ');
+const FOR_PAGES_ONLY = 'private public id slug rotate-key remove-asset wait title description asset'.split(
+  ' ',
+);
 
 type Values = ReturnType<typeof parseOptions<typeof OPTIONS>>['values'];
 type Size = { name: string; bytes: number };
@@ -93,45 +104,52 @@ async function toPages(session: Session, source: Source, values: Values): Promis
     removeAssets: values['remove-asset'],
     dryRun: values['dry-run'],
   };
-  type Published = { id: string; url: string; warnings: string[]; sizes?: Size[] };
-  const result = await session.call<Published>('publish_file', { page, new: values.new }, source.workspace);
+  const result = await session.call('publish_file', { page, new: values.new }, source.workspace);
   const { sizes, warnings, url } = result.value;
   if (sizes) return session.show(result, () => printDryRun(sizes, warnings));
 
   session.show(result, printLink);
   if (values.qr) await showQr(session, url);
   if (!values.wait) return;
-  const { value, text } = await session.call<Status>('artifact_status', { id: result.value.id, wait: true });
+  const { value, text } = await session.call('artifact_status', { id: result.value.id, wait: true });
   tell(exitStatusOf(value) === 0 ? 'The link is live.' : text);
   return exitStatusOf(value);
 }
 
 async function toHtmlRun(session: Session, { page, workspace }: Source, values: Values): Promise<void> {
   if (page.content !== undefined) throw usageError('html.run knows a page by its path, so it needs a file.');
-  const args = { action: 'publish', file: page.path, shelf: values.shelf, note: values.note, forceNew: values.new };
-  const result = await session.call<{ url: string }>('htmlrun', args, workspace);
+  const args = {
+    action: 'publish',
+    file: page.path,
+    shelf: values.shelf,
+    note: values.note,
+    forceNew: values.new,
+  };
+  const result = await session.call('htmlrun', args, workspace);
   session.show(result, printLink);
-  if (values.qr) await showQr(session, result.value.url);
+  if (values.qr) await showQr(session, result.value.url!);
 }
 
 async function toShelf(session: Session, { page, workspace }: Source, values: Values): Promise<void> {
   const name = required(values.name ?? (page.path && parse(page.path).name), '--name for standard input');
   const args = { command: 'write', path: name, file: page.path, content: page.content, format: page.kind };
-  session.show(await session.call<{ path: string }>('artifact', args, workspace), ({ value, text }) =>
-    printLink({ value: { url: pathToFileURL(value.path).href }, text }),
+  session.show(await session.call('artifact', args, workspace), ({ value, text }) =>
+    printLink({ value: { url: pathToFileURL(value.path!).href }, text }),
   );
 }
 
-async function tryAsOneDocument(session: Session, { page, workspace }: Source, values: Values): Promise<void> {
+async function tryAsOneDocument(
+  session: Session,
+  { page, workspace }: Source,
+  values: Values,
+): Promise<void> {
   refuseOptions(values, ['shelf'], '--dry-run --to htmlrun');
-  const built: Result<{ title: string; files: Size[]; warnings: string[] }> = await session.call(
-    'preview',
-    { ...page, inline: true },
-    workspace,
-  );
+  const built = await session.call('preview', { ...page, inline: true }, workspace);
   const { title, files, warnings } = built.value;
   const sizes = files.map(({ name, bytes }) => ({ name, bytes }));
-  session.show({ ...built, value: { title, dryRun: true, sizes, warnings } }, () => printDryRun(sizes, warnings));
+  session.show({ ...built, value: { title, dryRun: true, sizes, warnings } }, () =>
+    printDryRun(sizes, warnings),
+  );
 }
 
 function printDryRun(sizes: Size[], warnings: string[]): void {

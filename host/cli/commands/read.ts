@@ -17,7 +17,7 @@ Options:
     const session = new Session(values);
     const rev = wholeNumber(values.rev, '--rev');
     const id = await artifactId(session, required(positionals[0], 'an id, a link or a path'));
-    const result = await session.call<{ content: string }>('read_whole', { id, rev, file: values.file });
+    const result = await session.call('read_whole', { id, rev, file: values.file });
     session.show(result, ({ value }) => printContent(value.content));
   },
 };

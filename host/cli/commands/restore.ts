@@ -17,6 +17,6 @@ Options:`,
     const rev = wholeNumber(required(positionals[1], 'a revision, as "history" lists them'), 'REV');
     const session = new Session(values);
     const id = await artifactId(session, page);
-    session.show(await session.call<{ url: string }>('artifact_history', { id, action: 'restore', rev }), printLink);
+    session.show(await session.call('artifact_history', { id, action: 'restore', rev }), printLink);
   },
 };

@@ -48,25 +48,27 @@ Options:
 };
 
 async function list({ session }: Request): Promise<void> {
-  type Listed = { artifacts: { name: string; title: string; modified: string; bytes: number }[] };
-  session.show(await session.call<Listed>('artifact', { command: 'list' }), ({ value, text }) => {
-    const rows = value.artifacts.map(({ name, modified, bytes, title }) => [name, modified, bytes, title]);
+  session.show(await session.call('artifact', { command: 'list' }), ({ value, text }) => {
+    const rows = (value.artifacts ?? []).map(({ name, modified, bytes, title }) => [
+      name,
+      modified,
+      bytes,
+      title,
+    ]);
     printTable(['NAME', 'MODIFIED', 'BYTES', 'TITLE'], rows);
     if (rows.length === 0) tell(text);
   });
 }
 
 async function read({ session, path, id, html }: Request): Promise<void> {
-  type Draft = { content: string; source?: string };
-  session.show(await session.call<Draft>('artifact_revisions', { action: 'read', path, id }), ({ value }) =>
-    printContent(html ? value.content : (value.source ?? value.content)),
+  session.show(await session.call('artifact_revisions', { action: 'read', path, id }), ({ value }) =>
+    printContent((html ? undefined : value.source) ?? value.content!),
   );
 }
 
 async function history({ session, path }: Request): Promise<void> {
-  type Listed = { revisions: { id: string; written: string; title?: string }[] };
-  session.show(await session.call<Listed>('artifact_revisions', { action: 'list', path }), ({ value, text }) => {
-    const rows = value.revisions.map(({ id, written, title = '' }) => [id, written, title]);
+  session.show(await session.call('artifact_revisions', { action: 'list', path }), ({ value, text }) => {
+    const rows = (value.revisions ?? []).map(({ id, written, title = '' }) => [id, written, title]);
     printTable(['REVISION', 'WRITTEN', 'TITLE'], rows);
     if (rows.length === 0) tell(text);
   });

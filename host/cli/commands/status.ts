@@ -1,5 +1,5 @@
 import { type Command, FLAG, parseOptions, required } from '../command.ts';
-import { exitStatusOf, showQr, type Status } from '../links.ts';
+import { exitStatusOf, showQr } from '../links.ts';
 import { Session } from '../session.ts';
 import { artifactId } from '../sources.ts';
 
@@ -19,7 +19,7 @@ Options:
     if (values.qr) required(page, 'a page for --qr');
     const session = new Session(values);
     const id = page === undefined ? undefined : await artifactId(session, page);
-    const result = await session.call<Status>('artifact_status', { id, wait: values.wait });
+    const result = await session.call('artifact_status', { id, wait: values.wait });
     session.show(result);
     if (values.qr && result.value.artifact) await showQr(session, result.value.artifact.url);
     return exitStatusOf(result.value);

@@ -4,12 +4,9 @@ import type { AddressInfo } from 'node:net';
 import { unescape } from 'node:querystring';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf, ToolError } from '../../errors.ts';
+import type { Output } from '../session.ts';
 
-export interface BuiltFile {
-  name: string;
-  mediaType: string;
-  base64: string;
-}
+type BuiltFile = Output<'preview'>['files'][number];
 
 const LOOPBACK = '127.0.0.1';
 /** A published page lies in a folder too, so an address that would break there breaks here. */
@@ -60,7 +57,8 @@ export class PreviewServer {
 
   #answer(request: IncomingMessage, response: ServerResponse): void {
     response.setHeader('cache-control', 'no-store').setHeader('x-content-type-options', 'nosniff');
-    const refuse = (status: number, why: string) => response.writeHead(status, { 'content-type': 'text/plain' }).end(why);
+    const refuse = (status: number, why: string) =>
+      response.writeHead(status, { 'content-type': 'text/plain' }).end(why);
     const redirect = (location: string) => response.writeHead(302, { location }).end();
     const [path = '', query] = request.url!.split('?');
     const name = path.startsWith(BASE) ? unescape(path.slice(BASE.length)) : undefined;
@@ -86,7 +84,10 @@ export class PreviewServer {
     const bytes = Buffer.from(base64, 'base64');
     const isOpened = mediaType === 'text/html' && request.headers['sec-fetch-dest'] === 'document';
     const script = `<script>fetch("${NEXT_CHANGE}?${this.#version}").then(r => r.text()).then(() => location.reload(), () => {})</script>`;
-    response.setHeader('content-type', mediaType.startsWith('text/') ? `${mediaType}; charset=utf-8` : mediaType);
+    response.setHeader(
+      'content-type',
+      mediaType.startsWith('text/') ? `${mediaType}; charset=utf-8` : mediaType,
+    );
     response.end(isOpened ? bytes.toString().replace(PROLOGUE, `$&${script}`) : bytes);
   }
 
