@@ -22,10 +22,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("ask the user to ", ""),
     ("Pass kind as ", "Pass --kind as "),
     ("Pass private: true", "Pass --private"),
-    (
-        "Leave private out. For a public copy, publish a new artifact",
-        "For a public copy, pass --new --public",
-    ),
+    ("For a public copy, publish a new artifact", "For a public copy, pass --new --public"),
     ("pass id instead of slug", "pass --id instead of --slug"),
 ];
 
