@@ -27,7 +27,6 @@ pub struct Arguments {
     #[serde(default, deserialize_with = "given")]
     rev: Option<u64>,
     /// For list: 1 to 100. Default 30.
-    #[serde(default, deserialize_with = "given")]
     limit: Option<usize>,
     /// For list: the nextCursor of the page before.
     #[serde(default, deserialize_with = "given")]

@@ -26,7 +26,6 @@ pub struct Arguments {
     #[serde(default, deserialize_with = "given")]
     offset: Option<usize>,
     /// 1 to 200. Default 50.
-    #[serde(default, deserialize_with = "given")]
     limit: Option<usize>,
 }
 

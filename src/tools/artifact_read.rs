@@ -32,7 +32,6 @@ pub struct Arguments {
     #[serde(default, deserialize_with = "given")]
     offset: Option<usize>,
     /// Characters, 1 to 20000. Default 8000.
-    #[serde(default, deserialize_with = "given")]
     limit: Option<usize>,
 }
 

@@ -23,11 +23,11 @@ fn a_blank_is_an_argument_left_out() {
     let id = &created["id"];
     world.publish(among_blanks(json!({ "id": id, "edits": [{ "old": "High", "new": "" }] })));
 
-    let read = json!({ "id": id, "file": "", "rev": 0, "offset": 0, "limit": 0 });
+    let read = json!({ "id": id, "file": "", "rev": 0, "offset": 0, "limit": null });
     assert_eq!(world.ok("artifact_read", read)["content"], "# Tides\n\n");
-    let history = json!({ "id": id, "action": "list", "rev": 0, "limit": 0, "cursor": "" });
+    let history = json!({ "id": id, "action": "list", "rev": 0, "limit": null, "cursor": "" });
     assert_eq!(world.ok("artifact_history", history)["revisions"][1]["rev"], 1);
-    assert_eq!(world.ok("artifact_list", json!({ "query": "", "limit": 0 }))["total"], 1);
+    assert_eq!(world.ok("artifact_list", json!({ "query": "", "limit": null }))["total"], 1);
     assert_eq!(world.ok("artifact_status", json!({ "id": "" }))["ready"], true);
     world.ok("artifact_repository", json!({ "action": "show", "repository": "", "strategy": "" }));
 }

@@ -21,6 +21,7 @@ fn the_list_is_newest_first_with_search_and_paging() {
     );
     assert_eq!(ids(&list(json!({ "includeDeleted": true, "offset": 2 }))), ["one"]);
     world.refused("invalid-argument", "artifact_list", json!({ "limit": 201 }));
+    world.refused("invalid-argument", "artifact_list", json!({ "limit": 0 }));
 }
 
 #[test]
