@@ -5,6 +5,7 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { startDsh } from '../support/dsh.mjs';
 import { gitWorkspace } from '../support/git.mjs';
 import { scratchFolder, writeFiles } from '../support/paths.mjs';
 import { startSite } from '../support/site.mjs';
@@ -150,4 +151,18 @@ test('the door', async (t) => {
     );
     say('Done.');
   });
+});
+
+test('another plugin cannot reach the panels’ operations through the service', async (t) => {
+  const dsh = await startDsh(t, {});
+  const codes = await dsh.inside((ctx) => {
+    const attempt = (name) =>
+      ctx
+        .get('dshPages')
+        .call(name, {})
+        .catch(({ code }) => code);
+    return Promise.all(['library', 'pages_settings', 'git_file_save'].map(attempt));
+  });
+  assert.deepEqual(codes, ['unknown-tool', 'unknown-tool', 'unknown-tool']);
+  await dsh.finish();
 });

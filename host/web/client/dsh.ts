@@ -9,8 +9,14 @@ export interface Workspace {
   title: string;
 }
 
+interface SessionSummary {
+  cwd?: string;
+  /** Newer hosts mark the open conversation here, and have no `current`. */
+  retainedBy?: { mainView?: number };
+}
+
 export interface ShellProps {
-  useSessions: Select<{ current?: string; byId: Record<string, { cwd?: string } | undefined> }>;
+  useSessions: Select<{ current?: string; byId: Record<string, SessionSummary> }>;
   useWorkspaces: Select<{ items: readonly Workspace[] }>;
 }
 

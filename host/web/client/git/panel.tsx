@@ -31,7 +31,10 @@ export interface Repository {
 
 /** Follows the open conversation's folder, until the person picks another workspace. */
 export function GitPanel({ useSessions, useWorkspaces }: ShellProps) {
-  const folder = useSessions(({ current, byId }) => (current ? byId[current]?.cwd : undefined));
+  const folder = useSessions(
+    ({ current, byId }) =>
+      (current ? byId[current] : Object.values(byId).find((each) => each.retainedBy?.mainView))?.cwd,
+  );
   const workspaces = useWorkspaces(({ items }) => items);
   const [picked, setPicked] = useState<string>();
   const workspace = picked ?? folder ?? workspaces[0]?.path;

@@ -8,7 +8,7 @@ import type { Item } from './library.tsx';
 import { PublishButton } from './publish.tsx';
 import type { Subject } from './viewer.tsx';
 
-export const ROW_HEIGHT = 76;
+export const ROW_HEIGHT = 82;
 
 const ICONS = { local: 'page', public: 'globe', private: 'lock' } as const;
 const QUESTIONS = { shelf: 'deleteDraft', pages: 'deletePage', htmlrun: 'forgetPage' } as const;

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, memo, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 
 /** Rows drawn beyond each edge, so that Tab always has a next row to move to. */
 const MARGIN = 6;
@@ -40,13 +40,18 @@ export function LongList<Item>({ label, items, rowHeight, keyOf, children }: Pro
             aria-posinset={first + index + 1}
             onKeyDown={step}
           >
-            {children(item)}
+            <Drawn item={item} draw={children as (item: unknown) => ReactNode} />
           </li>
         ))}
       </ul>
     </div>
   );
 }
+
+/** Scrolling draws only the rows that it brings in. */
+const Drawn = memo(({ item, draw }: { item: unknown; draw: (item: unknown) => ReactNode }) => (
+  <>{draw(item)}</>
+));
 
 function step(event: KeyboardEvent<HTMLElement>): void {
   const { nextElementSibling, previousElementSibling } = event.currentTarget;
