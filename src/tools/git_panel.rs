@@ -1,7 +1,7 @@
 //! What only the Git panel needs. No agent can call these.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::{Call, Effect, Needs, Present, Tool};
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
     },
     host::Capabilities,
     row::Row,
-    text::{self, file_name},
+    text::file_name,
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -69,44 +69,5 @@ impl Tool for GitFileSave {
 impl Present for TextFile {
     fn text(&self) -> String {
         format!("{} has the SHA-256 {}.", file_name(&self.path), self.sha256)
-    }
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct NoArguments {}
-
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Limits {
-    allowed_roots: Vec<String>,
-    max_request_bytes: u32,
-    max_file_bytes: u32,
-}
-
-pub struct GitPanelLimits;
-
-impl Tool for GitPanelLimits {
-    const NAME: &str = "git_panel_limits";
-    const ROW: &Row = &git::ROW;
-    const DESCRIPTION: &str = "The options that the panel's door enforces.";
-    const EFFECT: Effect = Effect::Reads;
-    const NEEDS: Needs = Needs::NOTHING;
-    const FOR_AGENTS: bool = false;
-
-    type Arguments = NoArguments;
-    type Output = Limits;
-
-    fn run(_: NoArguments, call: &Call) -> Result<Limits> {
-        let Options { allowed_roots, max_request_bytes, max_file_bytes, .. } =
-            Options::read(&call.config)?;
-        Ok(Limits { allowed_roots, max_request_bytes, max_file_bytes })
-    }
-}
-
-impl Present for Limits {
-    fn text(&self) -> String {
-        let limit = text::size(self.max_request_bytes.into());
-        format!("Requests of up to {limit}.{}", text::bullets("Allowed root", &self.allowed_roots))
     }
 }

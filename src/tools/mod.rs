@@ -86,7 +86,6 @@ const TOOLS: &[&dyn Registered] = &[
     &github_pr::GithubPr,
     &git_panel::GitFileRead,
     &git_panel::GitFileSave,
-    &git_panel::GitPanelLimits,
 ];
 
 pub fn describe(config: &str, caller: Option<&Caller>) -> Catalog {

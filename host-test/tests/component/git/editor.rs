@@ -48,8 +48,8 @@ fn the_editor_takes_only_small_text_outside_git_and_only_from_the_user() {
     project.set("maxRequestBytes", 9);
     project.fails("git_file_read", at("a.txt"), "too-large");
     assert_eq!(
-        project.ok("git_panel_limits", json!({})).value,
-        json!({ "allowedRoots": [], "maxRequestBytes": 9, "maxFileBytes": 3 })
+        project.ok("panel_rules", json!({})).value,
+        json!({ "allowedRoots": [], "maxRequestBytes": 9 })
     );
 
     project.0.caller.door = Door::Agent;
