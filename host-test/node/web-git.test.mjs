@@ -53,6 +53,16 @@ test('git in DSH Web', async (suite) => {
     await assertAccessible(page);
   });
 
+  await suite.test('quick clicks are all carried out, in order', async (t) => {
+    await writeFiles(workspace, { 'a.txt': 'a', 'b.txt': 'b' });
+    const { panel } = await openGit(t);
+    await button(panel, 'Stage b.txt').waitFor();
+    await button(panel, /^Stage .\.txt/).evaluateAll((buttons) => buttons.forEach((each) => each.click()));
+    await button(panel, 'Unstage b.txt').waitFor();
+    assert.equal(git('status', '--porcelain'), 'A  a.txt\nA  b.txt');
+    git('reset', '--hard');
+  });
+
   await suite.test('discard asks first', async (t) => {
     await writeFiles(workspace, { 'README.md': 'Spoilt\n' });
     const { page, panel } = await openGit(t, { colorScheme: 'dark' });

@@ -14,14 +14,17 @@ export interface Confirmation {
   danger?: boolean;
 }
 
+type Work<T> = (listener: Listener) => Promise<T>;
+
 export interface Action {
-  /** No value if it failed or was declined, or if another is still running. */
+  /** No value if it failed or was declined, or if the same is already under way. */
   run<Name extends Tool>(
     tool: Name,
     args: Input<Name>,
     confirm?: Confirmation,
   ): Promise<Output<Name> | undefined>;
-  perform<T>(work: (listener: Listener) => Promise<T>): Promise<T | undefined>;
+  /** For a request that is no tool call. Two with one `key` are the same. */
+  enqueue<T>(key: string, work: Work<T>): Promise<T | undefined>;
   busy: boolean;
   error: Failure | undefined;
   /** Its progress, its question or its failure. */
@@ -30,12 +33,12 @@ export interface Action {
 
 type Asking = Question & { confirm: Confirmation | undefined; answer: (allowed: boolean) => void };
 
-/** One thing at a time that a person asks for. */
+/** Does what a person asks for, in order. A double click counts once. */
 export function useAction(workspace?: string): Action {
   const [progress, setProgress] = useState<string>();
   const [error, setError] = useState<Failure>();
   const [asking, setAsking] = useState<Asking>();
-  const state = useRef({ running: false, gone: false, refuse: () => {} }).current;
+  const state = useRef({ queue: new Map<string, Promise<unknown>>(), gone: false, refuse: () => {} }).current;
 
   useEffect(() => {
     state.gone = false;
@@ -48,9 +51,15 @@ export function useAction(workspace?: string): Action {
     };
   }, [state]);
 
-  async function perform<T>(work: (listener: Listener) => Promise<T>, confirm?: Confirmation) {
-    if (state.running) return undefined;
-    state.running = true;
+  async function enqueue<T>(key: string, work: Work<T>, confirm?: Confirmation) {
+    if (state.queue.has(key)) return undefined;
+    setError(undefined);
+    const result = Promise.all(state.queue.values()).then(() => perform(work, confirm));
+    state.queue.set(key, result);
+    return result.finally(() => state.queue.delete(key));
+  }
+
+  async function perform<T>(work: Work<T>, confirm?: Confirmation) {
     let declined = false;
     const ask = async (question: Question) => {
       const { promise, resolve } = Promise.withResolvers<boolean>();
@@ -60,7 +69,6 @@ export function useAction(workspace?: string): Action {
       setAsking(undefined);
       return !declined;
     };
-    setError(undefined);
     setProgress(t('working'));
     try {
       return await work({ ask, progress: setProgress });
@@ -68,7 +76,6 @@ export function useAction(workspace?: string): Action {
       if (!declined) setError(Failure.from(thrown));
       return undefined;
     } finally {
-      state.running = false;
       setProgress(undefined);
       noteChange();
     }
@@ -76,11 +83,12 @@ export function useAction(workspace?: string): Action {
 
   return {
     run: (tool, args, confirm) =>
-      perform(
+      enqueue(
+        JSON.stringify([tool, args]),
         (listener) => call(tool, args, { ...listener, workspace, showPlan: Boolean(confirm) }),
         confirm,
       ),
-    perform,
+    enqueue,
     busy: progress !== undefined,
     error,
     status: (

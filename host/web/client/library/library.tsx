@@ -119,7 +119,6 @@ export function Library({ session }: { session?: string }) {
                 {(item) => (
                   <Row
                     item={item}
-                    busy={action.busy}
                     onView={(subject, opener) => setViewed({ subject, opener })}
                     onPublish={() => setDraft(item.id)}
                     onDelete={() => remove(item)}

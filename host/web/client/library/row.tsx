@@ -15,13 +15,12 @@ const QUESTIONS = { shelf: 'deleteDraft', pages: 'deletePage', htmlrun: 'forgetP
 
 interface Props {
   item: Item;
-  busy: boolean;
   onView: (subject: Subject, opener: HTMLElement) => void;
   onPublish: () => void;
   onDelete: () => void;
 }
 
-export function Row({ item, busy, onView, onPublish, onDelete }: Props) {
+export function Row({ item, onView, onPublish, onDelete }: Props) {
   const { destination, id, title, description, url, repository, reach, revision } = item;
   const [step, setStep] = useState<'resting' | 'confirming' | 'kept'>('resting');
   const view = ({ currentTarget }: MouseEvent<HTMLElement>) =>
@@ -76,7 +75,6 @@ export function Row({ item, busy, onView, onPublish, onDelete }: Props) {
             size="sm"
             variant="primary"
             className="dp-danger"
-            disabled={busy}
             onClick={() => {
               setStep('resting');
               onDelete();

@@ -105,7 +105,7 @@ function TokenField({
   const action = useAction();
   const [typed, setTyped] = useState('');
   const store = (value: string | null) =>
-    action.perform(() => send({ op: 'token', value }).then(() => setTyped('')));
+    action.enqueue(String(value), () => send({ op: 'token', value }).then(() => setTyped('')));
 
   function save(event: FormEvent) {
     event.preventDefault();
