@@ -5,7 +5,13 @@ import { CLIENT, ROOT } from './paths.ts';
 /** The panels as one classic script, which DSH's module loader supplies with React and its primitives. */
 export async function bundleClient(): Promise<void> {
   const { build } = await import('esbuild');
-  const common = { absWorkingDir: ROOT, bundle: true, minify: true, charset: 'utf8', metafile: true } as const;
+  const common = {
+    absWorkingDir: ROOT,
+    bundle: true,
+    minify: true,
+    charset: 'utf8',
+    metafile: true,
+  } as const;
   const styles = await build({ ...common, entryPoints: ['host/web/client/styles/index.css'], write: false });
   const script = await build({
     ...common,

@@ -89,7 +89,7 @@ test('settings in DSH Web', async (suite) => {
     await fetch(await section.getByRole('link').getAttribute('href'), { method: 'POST' });
     await button(section, 'I have confirmed').click();
     await button(section, 'Sign out').click();
-    await page.getByText('Sign this computer out').waitFor();
+    await page.getByRole('dialog', { name: 'html.run' }).getByText('Sign out of').waitFor();
     await page.keyboard.press('Escape');
     await section.getByText('Working…').waitFor({ state: 'detached' });
     assert.equal((await dsh.call('htmlrun', { action: 'whoami' })).status, 'ready');
