@@ -60,18 +60,25 @@ impl Repository<'_> {
             git_diff().args(["--relative"]).args(staged.then_some("--cached")),
             paths.arguments(),
         )?;
+        let mut unreadable = Vec::new();
         if !staged && !paths.0.is_empty() {
             let untracked = self.untracked(&paths)?;
             diff.truncated |= untracked.len() > MAX_UNTRACKED;
             for path in untracked.into_iter().take(MAX_UNTRACKED) {
                 // Alone, a dash means standard input.
                 let path = if path == "-" { "./-".to_owned() } else { path };
-                diff.add(git_diff().args(["--no-index"]), ["--".into(), "/dev/null".into(), path])?;
+                let before = diff.files.len();
+                diff.add(
+                    git_diff().args(["--no-index"]),
+                    ["--", "/dev/null", &path].map(Into::into),
+                )?;
+                // Such as a link to a folder, or a name that is not UTF-8.
+                unreadable.extend((diff.files.len() == before).then_some(path));
             }
         }
         let shown = |path: &str| {
-            let mut names = diff.files.iter().flat_map(|file| file.from.iter().chain([&file.path]));
-            path.is_empty() || names.any(|name| below(path, name).is_some())
+            let names = diff.files.iter().flat_map(|file| file.from.iter().chain([&file.path]));
+            path.is_empty() || names.chain(&unreadable).any(|name| below(path, name).is_some())
         };
         let unknown =
             self.not_tracked(Paths(paths.0.into_iter().filter(|path| !shown(path)).collect()))?;
@@ -80,6 +87,10 @@ impl Repository<'_> {
                 "Missing, ignored or not tracked: {}. Paths are names, not patterns.",
                 listed(unknown.iter().map(|path| text::quoted(path)))
             ));
+        }
+        if !unreadable.is_empty() {
+            let names = unreadable.iter().map(|path| text::quoted(path));
+            diff.notes.push(format!("New, and shown only once staged: {}.", listed(names)));
         }
         let page_bytes = if self.caller.door == Door::Panel {
             self.options.max_output_bytes as usize

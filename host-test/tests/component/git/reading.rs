@@ -88,6 +88,8 @@ fn an_untracked_file_has_a_diff_once_it_is_named() {
     let diff = project.ok("git_diff", json!({ "paths": ["new/-b.txt"] })).value;
     assert_eq!(diff["files"], json!([{ "path": "new/-b.txt", "added": 1, "removed": 0 }]));
     assert_has(diff["patch"].as_str().unwrap(), &["+fresh"]);
+    std::os::unix::fs::symlink("new", project.path("link")).unwrap();
+    assert_has(&project.ok("git_diff", json!({ "paths": ["."] })).text, &["+fresh", "link"]);
     project.fails("git_diff", json!({ "paths": ["../x"] }), "outside-workspace");
 }
 
