@@ -32,6 +32,8 @@ const ALWAYS: &[(&str, &str)] = &[
     ("submodule.recurse", "false"),
     ("fetch.recurseSubmodules", "no"),
     ("push.recurseSubmodules", "no"),
+    // A pull moves the branch in its prompt, and no other.
+    ("rebase.updateRefs", "false"),
     ("gc.auto", "0"),
     ("maintenance.auto", "false"),
 ];

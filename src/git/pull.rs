@@ -6,6 +6,7 @@ use super::{
     Done, PullMode, Repository,
     change::{Change, Risk, listed, still},
     command::fields,
+    log::Commit,
     remote::Remote,
     repository::short,
 };
@@ -95,6 +96,12 @@ impl Repository<'_> {
         still(change.repository.head()? == head, "The current branch")?;
 
         let theirs = change.fetch_ref(&remote, &source)?;
+        if mode == PullMode::Rebase
+            && head.commit.is_some()
+            && let Some(name) = source.strip_prefix("refs/heads/")
+        {
+            change.repository.require_not_rewritten(&(remote.tracking_folder() + name), &theirs)?;
+        }
         let message = format!("Merge {shown} of {} into {branch}", remote.name);
         change.integrate(
             &theirs,
@@ -134,6 +141,24 @@ impl Repository<'_> {
         ))
     }
 
+    /// After a force push, a rebase must either bring back the commits that it removed or lose them.
+    fn require_not_rewritten(&self, tracking: &str, theirs: &str) -> Result<()> {
+        let fork_point = self.git("merge-base").args(["--fork-point", tracking, "HEAD"]);
+        let Some(fork_point) = fork_point.output()?.optional()? else { return Ok(()) };
+        let removed = self.commits_beyond(&fork_point, &[theirs.into()])?;
+        if removed.is_empty() {
+            return Ok(());
+        }
+        Err(Error::new(
+            "diverged",
+            format!(
+                "Nothing was rebased: a force push has removed {} from the remote's branch.",
+                listed(removed.iter().map(Commit::label))
+            ),
+            "Ask the user. A pull with mode merge keeps them, and their own git pull --rebase drops them.",
+        ))
+    }
+
     pub(super) fn require_no_operation(&self) -> Result<()> {
         self.operation()?.map_or(Ok(()), |name| Err(in_progress(name)))
     }
@@ -170,7 +195,9 @@ impl Change<'_> {
     /// Brings a commit into the current branch.
     pub(super) fn integrate(&self, theirs: &str, mode: PullMode, message: &str) -> Result<()> {
         let common = ["--quiet", "--no-stat", "--no-autostash"];
-        let merge = || self.git("merge").args(common).args(["--no-overwrite-ignore"]);
+        // A branch's `mergeOptions` could otherwise stop short of the commit.
+        let whole = ["--no-overwrite-ignore", "--no-squash", "--commit"];
+        let merge = || self.git("merge").args(common).args(whole);
         let command = match mode {
             PullMode::FfOnly => merge().args(["--ff-only"]),
             PullMode::Merge => merge().args(["--ff", "--no-edit", "--message", message]),

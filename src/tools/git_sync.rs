@@ -44,6 +44,7 @@ impl Tool for GitSync {
         "ls-files",
         "ls-remote",
         "fetch",
+        "merge-base",
         "merge",
         "rebase",
         "push",

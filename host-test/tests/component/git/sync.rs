@@ -246,3 +246,33 @@ fn a_fetch_names_what_it_prunes_and_no_password() {
     assert_has(&project.ok("git_sync", action("fetch")).text, &[&gone]);
     assert_has(&project.questions()[0], &["stop tracking", "https://git.example.sslverify"]);
 }
+
+#[test]
+fn a_rebase_neither_revives_nor_loses_what_a_force_push_removed() {
+    let (project, _github, repo) = Project::on_github();
+    repo.set_branch("before", Some("main"));
+    repo.commit("main", "Mistake", &[("b.txt", "b")]);
+    project.git(&["pull"]);
+    let ours = project.commit("c.txt", "c");
+    repo.set_branch("main", Some("before"));
+    repo.commit("main", "Better", &[("d.txt", "d")]);
+    for _ in 0..2 {
+        assert_has(&project.fails("git_sync", pull("rebase"), "diverged").message, &["Mistake"]);
+    }
+    assert_eq!(project.head(), ours);
+}
+
+#[test]
+fn a_pull_does_what_its_prompt_says_whatever_the_configuration() {
+    let (project, _github, repo) = Project::on_github();
+    project.git(&["config", "rebase.updateRefs", "true"]);
+    project.git(&["config", "branch.main.mergeOptions", "--squash --no-commit"]);
+    let backup = project.commit("b.txt", "b");
+    project.git(&["branch", "backup"]);
+    for mode in ["rebase", "merge"] {
+        let theirs = repo.commit("main", "Theirs", &[("c.txt", mode)]);
+        project.ok("git_sync", pull(mode));
+        project.git(&["merge-base", "--is-ancestor", &theirs, "HEAD"]);
+    }
+    assert_eq!(project.git(&["rev-parse", "backup"]), backup);
+}
