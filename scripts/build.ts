@@ -9,7 +9,9 @@ import { buildComponent } from './cargo.ts';
 import { CATALOG, CLIENT, COMPONENTS, DIST, HOST, PROBE_COMPONENTS, ROOT } from './paths.ts';
 import { ifStale } from './stale.ts';
 import { transpile } from './transpile.ts';
+import { shrink } from './wasm.ts';
 
+const CORE = join(DIST, 'dsh_pages.wasm');
 const PATCH = join(ROOT, 'cordis.patch.yml');
 const ROWS = join(DIST, 'rows');
 
@@ -30,7 +32,15 @@ async function writeRows(): Promise<void> {
   }
 }
 
-const pages = buildComponent('dsh-pages', 'core');
+/** The component that ships, and that the wasmtime host tests. A prebuilt one is taken as it is. */
+async function buildCore(): Promise<string> {
+  const built = buildComponent('dsh-pages', 'core');
+  if (process.env['DSH_PAGES_WASM']) return built;
+  await ifStale(CORE, [built], async () => shrink(built, CORE));
+  return CORE;
+}
+
+const pages = await buildCore();
 const diagram = buildComponent('dsh-pages-diagram', 'diagram');
 await transpile(pages, join(COMPONENTS, 'pages'));
 await transpile(diagram, join(COMPONENTS, 'diagram'));

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MEMORY_BYTES } from '../host/limits.ts';
-import { withMemoryCap } from './memory-cap.ts';
 import { ifStale } from './stale.ts';
+import { withMemoryCap } from './wasm.ts';
 
 /** Turns a component into core modules and `bindings.cjs`, which a worker can load synchronously. */
 export function transpile(component: string, folder: string): Promise<void> {

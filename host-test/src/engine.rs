@@ -63,17 +63,20 @@ impl Wasm {
     }
 
     fn path(self) -> PathBuf {
-        let (variable, package, profile) = match self {
-            Self::Pages => ("DSH_PAGES_WASM", "dsh-pages", "core"),
-            Self::Diagram => ("DSH_PAGES_DIAGRAM_WASM", "dsh-pages-diagram", "diagram"),
-            Self::Probe => ("DSH_PAGES_PROBE_WASM", "dsh-pages-probe", "release"),
+        let in_target = |path| target_folder().join("wasm32-wasip2").join(path);
+        let (variable, built) = match self {
+            Self::Pages => {
+                ("DSH_PAGES_WASM", target_folder().with_file_name("dist").join("dsh_pages.wasm"))
+            }
+            Self::Diagram => {
+                ("DSH_PAGES_DIAGRAM_WASM", in_target("diagram/dsh_pages_diagram.wasm"))
+            }
+            Self::Probe => ("DSH_PAGES_PROBE_WASM", in_target("release/dsh_pages_probe.wasm")),
         };
-        let built = format!("wasm32-wasip2/{profile}/{}.wasm", package.replace('-', "_"));
-        let path = env::var_os(variable).map_or_else(|| target_folder().join(built), PathBuf::from);
+        let path = env::var_os(variable).map_or(built, PathBuf::from);
         assert!(
             path.is_file(),
-            "{} is missing. Run `cargo build -p {package} --profile {profile} \
-             --target wasm32-wasip2`, or set {variable} to a built file.",
+            "{} is missing. Run `node scripts/build.ts --probe`, or set {variable} to a built file.",
             path.display()
         );
         path
