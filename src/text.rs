@@ -1,6 +1,6 @@
 //! Text for people, measured as the stored formats measure it: in UTF-16 code units.
 
-use unicode_general_category::{GeneralCategory, get_general_category};
+use icu_properties::props::{EnumeratedProperty, GeneralCategory};
 
 use crate::error::{Error, Result};
 
@@ -43,7 +43,7 @@ fn classify(text: &str) -> impl Iterator<Item = (char, bool)> {
         // Emoji and several scripts are spelled with joiners.
         let joins = matches!(c, '\u{200c}' | '\u{200d}') && after_visible_non_ascii;
         let invisible = matches!(
-            get_general_category(c),
+            GeneralCategory::for_char(c),
             Control | Format | LineSeparator | ParagraphSeparator
         );
         after_visible_non_ascii = !invisible && !c.is_ascii();

@@ -26,7 +26,12 @@ export function credentials(keyring: Keyring): typeof Credentials {
       const binding = keyring.binding(name);
       return binding && keyring.held(binding)?.source;
     },
-    heldIn: (bytes) => keyring.heldIn(bytes),
+    heldIn(bytes) {
+      const found = keyring.heldIn(bytes);
+      // Frees the bindings' copy now. Screening shows a page many times over, faster than they are collected.
+      (bytes.buffer as ArrayBuffer).transfer(0);
+      return found;
+    },
     hold: (name, value) => keyring.hold(name, value),
     readProfile: (name) =>
       withProfile(name, (profile) => ({

@@ -20,8 +20,11 @@ export interface Incoming {
 export type Transport = (request: Outgoing) => Promise<Incoming>;
 
 /** For a process that we share: DSH applies its proxy settings to the global `fetch`. */
-export const viaFetch: Transport = async ({ url, ...request }) => {
-  const response = await fetch(url, { ...request, redirect: 'manual', duplex: 'half' } as RequestInit);
+export const viaFetch: Transport = async ({ url, body: given, ...request }) => {
+  const { ReadableStream } = process.getBuiltinModule('node:stream/web');
+  // `fetch` would copy each chunk of an iterable, and keep the copies to the end.
+  const body = given === undefined || given instanceof Uint8Array ? given : ReadableStream.from(given);
+  const response = await fetch(url, { ...request, body, redirect: 'manual', duplex: 'half' } as RequestInit);
   return { status: response.status, headers: [...response.headers], body: response.body ?? [] };
 };
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use base64::{Engine, prelude::BASE64_STANDARD};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -102,7 +101,8 @@ pub fn build(options: &Options, wish: Wish) -> Result<Built> {
 
 impl BuiltFile {
     fn new(name: String, bytes: &[u8]) -> Self {
-        let (media_type, base64) = (page::media_type(&name), BASE64_STANDARD.encode(bytes));
+        let (media_type, base64) =
+            (page::media_type(&name), base64_simd::STANDARD.encode_to_string(bytes));
         Self { name, media_type, bytes: bytes.len() as u64, base64 }
     }
 }

@@ -1,8 +1,7 @@
 //! Looks for the host's own credentials. Their shape is unknown, so everything that could encode
 //! one is decoded and shown to the host.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
+use base64_simd::{AsOut, STANDARD_NO_PAD};
 
 use crate::scan;
 use crate::text::Text;
@@ -11,7 +10,8 @@ use crate::unescape::{Scheme, line_end, unescape};
 const MIN_CREDENTIAL: usize = 8;
 /// Below this size, copying pieces together is cheaper than a call for each.
 const BATCH: usize = 256 << 10;
-/// The search for a hit's line takes an encoded credential to be no longer than this.
+const WINDOW: usize = 512 << 10;
+/// An encoded credential is taken to be no longer than this, which is more than a header can hold.
 const REACH: usize = 32 << 10;
 
 type Holds<'a> = &'a mut dyn FnMut(&[u8]) -> bool;
@@ -106,7 +106,7 @@ fn show_as_base64(mut encoded: Vec<u8>, host: &mut Host) {
     let mut decoded = vec![0; length / 4 * 3];
     for alignment in 0..4 {
         STANDARD_NO_PAD
-            .decode_slice(&encoded[alignment..][..length], &mut decoded)
+            .decode(&encoded[alignment..][..length], decoded[..].as_out())
             .expect("whole groups of base64 characters decode");
         host.show(&decoded);
     }
@@ -131,7 +131,9 @@ impl Host<'_> {
             return;
         }
         if piece.len() >= BATCH {
-            self.found = (self.holds)(piece);
+            // The host copies what it is shown, so a large piece goes in overlapping windows.
+            let window = |start| scan::first(&piece[start..], WINDOW + REACH);
+            self.found = (0..piece.len()).step_by(WINDOW).map(window).any(&mut self.holds);
             return;
         }
         self.batch.extend_from_slice(piece);

@@ -1,7 +1,6 @@
 //! Credentials in URLs, authorization headers and `curl` commands.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
+use base64_simd::STANDARD_NO_PAD;
 
 use crate::assignment::{Judged, is_secret};
 use crate::code::is_code;
@@ -95,7 +94,7 @@ pub fn authorization(rest: &[u8]) -> Option<Judged<'_>> {
 
 pub fn is_real_login(encoded: &[u8]) -> bool {
     let encoded = skip_back(encoded, |byte| byte == b'=');
-    let Ok(login) = STANDARD_NO_PAD.decode(encoded) else {
+    let Ok(login) = STANDARD_NO_PAD.decode_to_vec(encoded) else {
         return false;
     };
     let Some(colon) = memchr::memchr(b':', &login) else { return false };

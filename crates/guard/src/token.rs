@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
+use base64_simd::{AsOut, STANDARD_NO_PAD};
 
 use crate::findings::Report;
 use crate::held::standard_base64;
@@ -108,13 +107,14 @@ pub fn find(text: &[u8], runs: &[Range<usize>], seams: &[usize], report: Report)
 fn as_base64_text(run: &[u8]) -> Option<Vec<u8>> {
     run.get(26)?;
     let mut start = [0; 12];
-    STANDARD_NO_PAD.decode_slice(run.first_chunk::<16>()?.map(standard_base64), &mut start).ok()?;
+    let first_groups = run.first_chunk::<16>()?.map(standard_base64);
+    STANDARD_NO_PAD.decode(&first_groups, start[..].as_out()).ok()?;
     if !start.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace()) {
         return None;
     }
     let mut groups: Vec<u8> = run.iter().copied().map(standard_base64).collect();
     groups.resize(run.len().next_multiple_of(4), b'A');
-    STANDARD_NO_PAD.decode(groups).ok()
+    STANDARD_NO_PAD.decode_to_vec(groups).ok()
 }
 
 struct Finder<'a> {

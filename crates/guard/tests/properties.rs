@@ -233,3 +233,12 @@ fn arbitrary_bytes_never_panic() {
         assert!(found.iter().all(|finding| finding.line >= 1));
     }
 }
+
+#[test]
+fn a_held_credential_is_found_where_a_large_text_is_cut_for_the_host() {
+    let credential = "held! not base64, on one line";
+    for offset in [0, 1, credential.len() - 1, credential.len()] {
+        let text = format!("{}{credential}{}", ".".repeat((512 << 10) - offset), ".".repeat(100));
+        assert!(screen_held(text.as_bytes(), &mut host(credential)).is_some(), "{offset}");
+    }
+}

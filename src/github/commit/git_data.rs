@@ -3,7 +3,6 @@
 
 use std::collections::BTreeMap;
 
-use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -27,7 +26,7 @@ struct Created {
 impl Writer<'_> {
     /// Gives an empty repository a first commit on its default branch, which no other API can.
     pub fn initialise(&self, repo: &Repo, path: &str, content: &str) -> Result<()> {
-        let content = BASE64_STANDARD.encode(content);
+        let content = base64_simd::STANDARD.encode_to_string(content);
         let body = self.signed(json!({ "message": format!("Add {path}"), "content": content }));
         let request = self.api.json("PUT", &format!("/repos/{repo}/contents/{path}"), &body);
         let reply = self.api.send(request)?;

@@ -5,7 +5,6 @@ mod mutation;
 
 use std::collections::BTreeSet;
 
-use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::Serialize;
 
 use super::{Api, Blob, BlobId, Blobs, Branch, Repo, Unanswered};
@@ -123,7 +122,9 @@ impl<'a> Writer<'a> {
 
 /// Appends a JSON string. Base64 needs no escaping, which spares large files a second pass.
 fn push_base64(json: &mut String, bytes: &[u8]) {
+    // With room for what closes the request, which would otherwise copy it.
+    json.reserve(base64_simd::STANDARD.encoded_length(bytes.len()) + 16);
     json.push('"');
-    BASE64_STANDARD.encode_string(bytes, json);
+    base64_simd::STANDARD.encode_append(bytes, json);
     json.push('"');
 }

@@ -1,10 +1,7 @@
 //! AES-256-GCM keys, and the files that keep them.
 
 use aes_gcm::{AeadInOut, Aes256Gcm, KeyInit};
-use base64::{
-    Engine,
-    prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD},
-};
+use base64_simd::{STANDARD, URL_SAFE_NO_PAD};
 use serde::{Deserialize, Serialize};
 
 use crate::{error::Result, host, pages::id::ArtifactId, state};
@@ -20,11 +17,11 @@ impl Key {
     }
 
     pub fn parse(encoded: &str) -> Option<Self> {
-        BASE64_URL_SAFE_NO_PAD.decode(encoded).ok()?.try_into().ok().map(Self)
+        URL_SAFE_NO_PAD.decode_to_vec(encoded).ok()?.try_into().ok().map(Self)
     }
 
     pub fn encoded(&self) -> String {
-        BASE64_URL_SAFE_NO_PAD.encode(self.0)
+        URL_SAFE_NO_PAD.encode_to_string(self.0)
     }
 
     /// Base64 of a fresh nonce, the ciphertext and its tag. `purpose` is the associated data.
@@ -34,13 +31,13 @@ impl Key {
             .encrypt_in_place(&nonce.into(), purpose.as_bytes(), &mut bytes)
             .expect("a page is far below the cipher's limit");
         // The nonce is a whole number of base64 groups, so the two encodings join into one.
-        let mut encoded = BASE64_STANDARD.encode(nonce);
-        BASE64_STANDARD.encode_string(bytes, &mut encoded);
+        let mut encoded = STANDARD.encode_to_string(nonce);
+        STANDARD.encode_append(bytes, &mut encoded);
         encoded
     }
 
     pub(super) fn decrypt(&self, purpose: &str, encoded: &[u8]) -> Option<Vec<u8>> {
-        let mut bytes = BASE64_STANDARD.decode(encoded).ok()?;
+        let mut bytes = STANDARD.decode_to_vec(encoded).ok()?;
         let nonce = *bytes.first_chunk::<NONCE_BYTES>()?;
         bytes.drain(..NONCE_BYTES);
         let cipher = Aes256Gcm::new(&self.0.into());

@@ -3,8 +3,9 @@
 
 mod index_page;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json, value::RawValue};
 
 use super::{id::ArtifactId, location::Location, manifest::Record, options::Strategy, private};
 use crate::{
@@ -80,6 +81,16 @@ impl Entry {
         }
     }
 
+    fn read(stored: &RawValue) -> Option<Self> {
+        serde_json::from_str(stored.get()).ok()
+    }
+
+    /// Indented for its place in the file.
+    fn stored(&self) -> Box<RawValue> {
+        let json = String::from_utf8_lossy(&state::pretty(self)).trim_end().replace('\n', "\n    ");
+        RawValue::from_string(json).expect("indenting JSON leaves it JSON")
+    }
+
     /// The manifest does not know a private page's title or key, so those stay as known here.
     pub fn keeping_secrets_of(self, known: Option<&Self>) -> Self {
         let Some(known) = known.filter(|known| known.private && self.private).cloned() else {
@@ -109,12 +120,13 @@ pub struct Registry {
     version: u64,
     #[serde(default)]
     settings: Value,
-    artifacts: Map<String, Value>,
+    /// Left as text, since most calls look at one entry of thousands.
+    artifacts: IndexMap<String, Box<RawValue>>,
 }
 
 impl Default for Registry {
     fn default() -> Self {
-        Self { version: VERSION, settings: json!({}), artifacts: Map::new() }
+        Self { version: VERSION, settings: json!({}), artifacts: IndexMap::new() }
     }
 }
 
@@ -191,14 +203,15 @@ impl Registry {
     }
 
     pub fn entry(&self, id: &ArtifactId) -> Option<Entry> {
-        Entry::deserialize(self.artifacts.get(id.as_str())?).ok()
+        Entry::read(self.artifacts.get(id.as_str())?)
     }
 
     /// Newest first.
     pub fn entries(&self) -> Vec<Entry> {
         let mut entries: Vec<_> =
-            self.artifacts.values().filter_map(|value| Entry::deserialize(value).ok()).collect();
-        entries.sort_by(|a, b| b.updated_at.cmp(&a.updated_at).then_with(|| a.id.cmp(&b.id)));
+            self.artifacts.values().filter_map(|raw| Entry::read(raw)).collect();
+        entries
+            .sort_unstable_by(|a, b| b.updated_at.cmp(&a.updated_at).then_with(|| a.id.cmp(&b.id)));
         entries
     }
 
@@ -211,7 +224,7 @@ impl Registry {
                     && known.updated_at > entry.updated_at)
         });
         if !outdated {
-            self.artifacts.insert(entry.id.to_string(), json!(entry));
+            self.artifacts.insert(entry.id.to_string(), entry.stored());
         }
     }
 

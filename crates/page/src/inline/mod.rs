@@ -5,8 +5,7 @@ mod modules;
 
 use std::collections::BTreeSet;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use base64_simd::STANDARD;
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 
 use self::modules::Modules;
@@ -233,7 +232,7 @@ fn encode(name: &str, bytes: &[u8]) -> String {
     let kind = media_type(name);
     let is_text = kind.starts_with("text/") && str::from_utf8(bytes).is_ok();
     let mut url = format!("data:{kind}{};base64,", if is_text { ";charset=utf-8" } else { "" });
-    STANDARD.encode_string(bytes, &mut url);
+    STANDARD.encode_append(bytes, &mut url);
     url
 }
 

@@ -80,7 +80,9 @@ pub fn assemble(mut body: Body, locale: &Locale, head: &Head, marked_tags: &str)
     // In place, so that a large page is never held twice.
     let mut html = body.html;
     html.replace_range(..body.title_end, &top);
-    html + "</main>\n</body>\n</html>\n"
+    html.push_str("</main>\n</body>\n</html>\n");
+    html.shrink_to_fit();
+    html
 }
 
 fn write_metadata(html: &mut String, head: &Head, preview_image: Option<&str>) {

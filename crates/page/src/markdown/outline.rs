@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use icu_properties::props::{EnumeratedProperty, GeneralCategory};
 use percent_encoding::percent_decode_str;
 use rustc_hash::{FxHashMap, FxHashSet};
-use unicode_general_category::{GeneralCategory, get_general_category};
 
 use super::emoji;
 use super::escape::{self, push};
@@ -180,7 +180,7 @@ fn slug(text: &str) -> String {
         c.is_alphabetic()
             || matches!(c, ' ' | '-')
             || matches!(
-                get_general_category(*c),
+                GeneralCategory::for_char(*c),
                 DecimalNumber | ConnectorPunctuation | NonspacingMark | SpacingMark | EnclosingMark
             )
     };

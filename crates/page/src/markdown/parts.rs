@@ -6,6 +6,7 @@
 use memchr::memmem;
 
 const PART_BYTES: usize = 32 * 1024;
+const TREE_FACTOR: usize = 20;
 
 pub struct Parts<'a> {
     source: &'a str,
@@ -29,6 +30,16 @@ impl<'a> Parts<'a> {
         };
         let cut = memmem::find_iter(rest, "\n\n").map(|at| at + 2).find(starts_block);
         cut.map_or(self.source.len(), |at| from + at)
+    }
+}
+
+/// Grows the heap once for the tree of a part that could not be cut. The tree then grows in place,
+/// where it would otherwise be copied at each doubling. Room that it never touches costs nothing.
+pub fn make_room_for_tree(part_bytes: usize) {
+    if part_bytes > 2 * PART_BYTES {
+        let mut room = Vec::<u8>::new();
+        let _ = room.try_reserve_exact(part_bytes.saturating_mul(TREE_FACTOR));
+        std::hint::black_box(room);
     }
 }
 

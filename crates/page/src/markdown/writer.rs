@@ -14,7 +14,7 @@ use super::locale::Labels;
 use super::marks::{self, Marked};
 use super::math::Math;
 use super::outline::Outline;
-use super::parts::Parts;
+use super::parts::{Parts, make_room_for_tree};
 use super::raw_html::RawHtml;
 use super::summary::Summary;
 use super::warnings::Warnings;
@@ -26,6 +26,8 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_TASKLISTS)
     .union(Options::ENABLE_MATH)
     .union(Options::ENABLE_GFM);
+
+const MAX_RESERVED_BYTES: usize = 64 << 20;
 
 #[derive(Default)]
 pub struct Body {
@@ -85,7 +87,8 @@ impl<'a> Writer<'a> {
     /// The body, the description and the warnings.
     pub fn write(mut self, source: &Marked) -> (Body, Option<String>, Warnings) {
         self.has_marks = source.has_marks();
-        self.body.html.reserve(source.text.len() * 2);
+        // Growing would copy the page, and room that is never written to costs nothing.
+        self.body.html.reserve((source.text.len() * 6).min(MAX_RESERVED_BYTES));
         let parts = Parts::new(&source.text);
         let (mut start, mut min_bytes) = (0, 0);
         while start < source.text.len() {
@@ -99,6 +102,7 @@ impl<'a> Writer<'a> {
 
     /// Returns where it stopped: before a last block that may go on in the next part.
     fn write_part(&mut self, source: &str, part: Range<usize>) -> usize {
+        make_room_for_tree(part.len());
         let part_text = &source[part.clone()];
         let mut events = Parser::new_ext(part_text, OPTIONS).into_offset_iter();
         let mut last_cell_end = 0;
