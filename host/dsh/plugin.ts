@@ -15,6 +15,7 @@ export class Plugin {
   readonly #engine = new Engine();
   readonly #rows = new Map<string, { options: unknown }>();
   readonly #withdrawService: Dispose | undefined;
+  #described: { question: string; catalog: Promise<Tools.Catalog> } | undefined;
 
   static join(ctx: Context, id: string, options: unknown): Plugin {
     const plugin = plugins.get(ctx.root) ?? new Plugin(ctx.root);
@@ -42,8 +43,17 @@ export class Plugin {
     return this.#rows.has(id);
   }
 
-  describe(caller?: Tools.Caller): Promise<Tools.Catalog> {
-    return this.#engine.describe(this.config(), caller);
+  /** Rows load together and ask the same, so they share one answer where each would start a worker. */
+  async describe(caller?: Tools.Caller): Promise<Tools.Catalog> {
+    // Lets the other rows join first.
+    await Promise.resolve();
+    const question = JSON.stringify([this.config(), caller]);
+    if (this.#described?.question !== question) {
+      const catalog = this.#engine.describe(this.config(), caller);
+      catalog.catch(() => (this.#described = undefined));
+      this.#described = { question, catalog };
+    }
+    return this.#described.catalog;
   }
 
   async call(ctx: Context, tool: string, args: unknown, execution: Execution): Promise<Outcome> {
