@@ -1,26 +1,23 @@
 /** `git_status` through our loaded engine, beside bare `git status` in the same repository. */
 import assert from 'node:assert/strict';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Engine, localFiles, localSecrets } from '../../dist/host/index.js';
 import { gitWorkspace } from '../support/git.mjs';
-import { scratchFolder } from '../support/paths.mjs';
+import { writeFiles } from '../support/paths.mjs';
+import { extra, inTurns, timed } from './measure.mjs';
+import { startEngine } from './rig.mjs';
 
-const WARM_UPS = 3;
 const FILES_IN_A_FOLDER = 100;
-const TARGET_EXTRA_MS = 20;
 
-const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
+function files(count, text) {
+  const file = (_, index) => [`folder-${Math.floor(index / FILES_IN_A_FOLDER)}/${index}.txt`, `${text} ${index % FILES_IN_A_FOLDER}\n`];
+  return Object.fromEntries(Array.from({ length: count }, file));
+}
 
-/** Returns `{ name, peer, oursMs, peerMs, ratio, extraMs, targetExtraMs }` rows: medians of runs that take turns. */
-export async function benchGit({ files = 50_000, runs = 21 } = {}) {
+export const TITLE = 'Git';
+
+export default async function* gitStatus(t) {
   const { workspace, env, git } = gitWorkspace();
-  const fileAt = (index) => join(workspace, `folder-${Math.floor(index / FILES_IN_A_FOLDER)}`, `${index}.txt`);
-  for (let index = 0; index < files; index += 1) {
-    if (index % FILES_IN_A_FOLDER === 0) mkdirSync(join(fileAt(index), '..'));
-    writeFileSync(fileAt(index), `${index % FILES_IN_A_FOLDER}\n`);
-  }
+  await writeFiles(workspace, files(50_000, 'First'));
   // Git reads again any file from the same second as its index.
   await sleep(1100);
   git('init');
@@ -28,31 +25,14 @@ export async function benchGit({ files = 50_000, runs = 21 } = {}) {
   git('commit', '--quiet', '--message', 'Start');
 
   Object.assign(process.env, env);
-  const home = scratchFolder();
-  const caller = { door: 'agent', workspace, subagent: false };
-  const door = { caller, home, files: localFiles, secrets: localSecrets(home, workspace), ask: async () => 'unavailable' };
-  const engine = new Engine();
-
-  async function measure(changed) {
-    for (let index = 0; index < changed; index += 1) writeFileSync(fileAt(index), 'changed\n');
-    const [ours, bare] = [[], []];
-    for (let run = 0; run < WARM_UPS + runs; run += 1) {
-      const start = performance.now();
-      git('status');
-      const between = performance.now();
-      const { value } = await engine.call('git_status', '{}', {}, door);
-      ours.push(performance.now() - between);
-      bare.push(between - start);
-      assert.equal(value.unstaged.length, changed);
-    }
-    const [oursMs, peerMs] = [ours, bare].map((times) => median(times.slice(WARM_UPS)));
-    const name = `git_status: ${files} files, ${changed} changed`;
-    return { name, peer: 'git status', oursMs, peerMs, ratio: peerMs / oursMs, extraMs: oursMs - peerMs, targetExtraMs: TARGET_EXTRA_MS };
-  }
-
-  try {
-    return [await measure(0), await measure(500)];
-  } finally {
-    await engine.close();
+  const engine = startEngine(t, { workspace });
+  for (const changed of [0, 500]) {
+    await writeFiles(workspace, files(changed, 'Changed'));
+    const [ours, bare] = await inTurns(
+      { runs: 15, warmUps: 3 },
+      () => timed(async () => assert.equal((await engine.call('git_status', {}, 'agent')).unstaged.length, changed)),
+      () => timed(() => git('status')),
+    );
+    yield extra(`\`git_status\` of 50,000 files, ${changed} changed`, ours, ['`git status`', bare], 20);
   }
 }
