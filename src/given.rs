@@ -23,3 +23,8 @@ fn is_blank(value: &Value) -> bool {
         Value::Object(fields) => fields.values().all(is_blank),
     }
 }
+
+/// Text without the space around it, unless it is blank.
+pub fn text(argument: &Option<String>) -> Option<&str> {
+    argument.as_deref().map(str::trim).filter(|text| !text.is_empty())
+}

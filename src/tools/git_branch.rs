@@ -1,10 +1,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Effect, Needs, Present, Tool, given, required};
+use super::{Call, Effect, Needs, Present, Tool, required};
 use crate::{
     error::Result,
     git::{self, Done, branch::Branch},
+    given,
     host::Capabilities,
     row::Row,
     text::{count, file_name},
@@ -64,9 +65,9 @@ impl Tool for GitBranch {
 
     fn run(Arguments { action, name, from }: Arguments, call: &Call) -> Result<Output> {
         let repository = call.repository()?;
-        let name = |action| required("name", action, given(&name));
+        let name = |action| required("name", action, given::text(&name));
         let done = match action {
-            Action::Create => repository.create_branch(name("create")?, given(&from))?,
+            Action::Create => repository.create_branch(name("create")?, given::text(&from))?,
             Action::Switch => repository.switch_branch(name("switch")?)?,
             Action::Delete => repository.delete_branch(name("delete")?)?,
             Action::List => {

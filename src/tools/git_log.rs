@@ -1,10 +1,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Effect, Needs, Present, Tool, given, within};
+use super::{Call, Effect, Needs, Present, Tool, within};
 use crate::{
     error::Result,
     git::{self, log::Commit},
+    given,
     row::Row,
     text,
 };
@@ -44,7 +45,7 @@ impl Tool for GitLog {
     fn run(Arguments { limit, r#ref, paths, offset }: Arguments, call: &Call) -> Result<Output> {
         let limit = within("limit", limit, 20, 200)?;
         let (paths, offset) = (paths.unwrap_or_default(), offset.unwrap_or_default());
-        let mut commits = call.repository()?.log(given(&r#ref), &paths, offset, limit + 1)?;
+        let mut commits = call.repository()?.log(given::text(&r#ref), &paths, offset, limit + 1)?;
         let next_offset = (commits.len() > limit).then(|| offset + limit);
         commits.truncate(limit);
         let note = (commits.is_empty() && offset == 0 && !paths.is_empty())

@@ -1,10 +1,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Call, Effect, Needs, Tool, given};
+use super::{Call, Effect, Needs, Tool};
 use crate::{
     error::Result,
     git::{self, Done, PullMode},
+    given,
     row::Row,
 };
 
@@ -55,7 +56,7 @@ impl Tool for GitSync {
     type Output = Done;
 
     fn run(Arguments { action, remote, mode }: Arguments, call: &Call) -> Result<Done> {
-        let (repository, remote) = (call.repository()?, given(&remote));
+        let (repository, remote) = (call.repository()?, given::text(&remote));
         match action {
             Action::Fetch => repository.fetch(remote),
             Action::Pull => repository.pull(remote, mode),

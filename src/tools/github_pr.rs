@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Effect, Needs, Present, Tool, given, required, within};
+use super::{Call, Effect, Needs, Present, Tool, required, within};
 use crate::{
     error::Result,
     git::{
@@ -10,6 +10,7 @@ use crate::{
             self, Changed, Details, Edit, Method, Proposal, PullRequest, PullRequests, State,
         },
     },
+    given,
     host::Capabilities,
     row::Row,
     text::{self, count, file_name, quoted},
@@ -98,7 +99,7 @@ impl Tool for GithubPr {
     }
 
     fn run(arguments: Arguments, call: &Call) -> Result<Output> {
-        let pulls = PullRequests::open(call.repository()?, given(&arguments.remote))?;
+        let pulls = PullRequests::open(call.repository()?, given::text(&arguments.remote))?;
         let output = act(&pulls, &arguments).map_err(pull_request::with_own_hint)?;
         Ok(Output { repository: pulls.repo.to_string(), ..output })
     }
@@ -149,7 +150,7 @@ fn act(pulls: &PullRequests, arguments: &Arguments) -> Result<Output> {
         Action::Checkout => pulls.checkout(required("number", "checkout", number)?)?,
         Action::Merge => {
             let mut merged = pulls.merge(number, method.unwrap_or_default(), sha, base)?;
-            if title.or(given(&arguments.body)).is_some() {
+            if title.or(given::text(&arguments.body)).is_some() {
                 merged
                     .done
                     .notes

@@ -137,11 +137,6 @@ fn within(argument: &str, value: Option<usize>, default: usize, max: usize) -> R
     }
 }
 
-/// Models often fill an argument that they do not need with an empty string.
-fn given(argument: &Option<String>) -> Option<&str> {
-    argument.as_deref().map(str::trim).filter(|text| !text.is_empty())
-}
-
 fn required<T>(argument: &str, action: &str, value: Option<T>) -> Result<T> {
     value.ok_or_else(|| {
         Error::argument(
