@@ -108,7 +108,7 @@ impl Tool for GithubPr {
 fn act(pulls: &PullRequests, arguments: &Arguments) -> Result<Output> {
     let &Arguments { action, number, draft, state, method, limit, .. } = arguments;
     let [title, base, sha, cursor] =
-        [&arguments.title, &arguments.base, &arguments.sha, &arguments.cursor].map(given);
+        [&arguments.title, &arguments.base, &arguments.sha, &arguments.cursor].map(given::text);
     let body = arguments.body.as_deref();
     let Changed { done, pull_request } = match action {
         Action::List => {
