@@ -9,8 +9,9 @@ import { median, timed } from './measure.mjs';
 const MIB = 1 << 20;
 
 export async function inFreshProcess(job, ...parameters) {
-  const args = [import.meta.filename, job, JSON.stringify(parameters)];
-  const { status, stdout, stderr } = await finished(spawn(process.execPath, args, { env: cleanEnvironment() }));
+  // Through a shell that forks, as a direct child would start with this process's peak memory as its own.
+  const args = ['-c', '"$@"; exit', 'sh', process.execPath, import.meta.filename, job, JSON.stringify(parameters)];
+  const { status, stdout, stderr } = await finished(spawn('sh', args, { env: cleanEnvironment() }));
   assert.equal(status, 0, stderr);
   return JSON.parse(stdout);
 }

@@ -4,7 +4,7 @@ import { OFFICIAL_CLIENTS, runClient, signedIn } from '../support/htmlrun.mjs';
 import { writeFiles } from '../support/paths.mjs';
 import { startSite } from '../support/site.mjs';
 import { illustratedPage, images } from './documents.mjs';
-import { faster, inTurns, timed } from './measure.mjs';
+import { atMost, faster, inTurns, timed } from './measure.mjs';
 import { withMarked } from './peers.mjs';
 import { startEngine } from './rig.mjs';
 
@@ -22,12 +22,15 @@ export default async function* htmlRun(t) {
     const body = withMarked(illustratedPage(pictures)['page.md']);
     const page = `<!doctype html><html><head><title>Report</title></head><body>${body}</body></html>`;
     const cwd = await writeFiles(engine.workspace, { 'page.html': page, ...pictures });
-    const [ours, theirs] = await inTurns(
+    const publish = ['htmlrun', { action: 'publish', file: 'page.html' }];
+    const [ours, own, theirs] = await inTurns(
       TURNS,
-      () => timed(() => engine.call('htmlrun', { action: 'publish', file: 'page.html' })),
+      () => timed(() => engine.call(...publish)),
+      () => engine.ownMs(...publish),
       () => timed(() => runClient(OFFICIAL_CLIENTS.Node(), ['publish', 'page.html'], { cwd, env })),
     );
-    assert.equal((await github.htmlRun.artifacts()).at(-1).version, 2 * (TURNS.warmUps + TURNS.runs));
+    assert.equal((await github.htmlRun.artifacts()).at(-1).version, 3 * (TURNS.warmUps + TURNS.runs));
     yield faster(name, ours, ['npm dsh-htmlrun', theirs], 2);
+    yield atMost(`${name}: our own time, without the upload`, own);
   }
 }

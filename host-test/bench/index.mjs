@@ -1,8 +1,9 @@
 /** `./run bench [FILTER]`: runs the benchmarks whose names hold FILTER, and prints docs/performance.md's tables. */
+import { spawnSync } from 'node:child_process';
 import { availableParallelism, cpus, totalmem, type } from 'node:os';
-import { TABLE_HEAD, tableRow } from './measure.mjs';
+import { join } from 'node:path';
 
-/** Each is the file of that name. Its default export yields rows and, like a test, gets a `t` with `after`. */
+/** Each is the file of that name. */
 const BENCHMARKS = ['publishing', 'rendering', 'preparation', 'features', 'doors', 'htmlrun', 'git', 'memory', 'size'];
 
 const filter = process.argv[2] ?? '';
@@ -14,13 +15,8 @@ if (chosen.length === 0) {
 
 const gibibytes = Math.round(totalmem() / 2 ** 30);
 console.log(`${cpus()[0].model}, ${availableParallelism()} cores, ${gibibytes} GiB, ${type()}, Node ${process.versions.node}.`);
+// A process for each, since the heap that one leaves behind slows the next, most of all in starting programs.
 for (const name of chosen) {
-  const { default: benchmark, TITLE } = await import(`./${name}.mjs`);
-  const cleanUps = [];
-  console.log(`\n### ${TITLE}\n\n${TABLE_HEAD}`);
-  try {
-    for await (const row of benchmark({ after: (cleanUp) => cleanUps.push(cleanUp) })) console.log(tableRow(row));
-  } finally {
-    for (const cleanUp of cleanUps.toReversed()) await cleanUp();
-  }
+  const { status } = spawnSync(process.execPath, [join(import.meta.dirname, 'table.mjs'), name], { stdio: 'inherit' });
+  if (status !== 0) process.exitCode = 1;
 }
