@@ -30,9 +30,10 @@ export default async function* memory(t) {
   yield atMost('Peak in a publish of one 10 MB table', await publishMiB(), 400, 'MiB');
 
   await writeFiles(workspace, illustratedPage());
-  const [, before, after] = await inFreshProcess('residentMiB', { workspace }, 3, 'preview', { path: 'page.md' });
+  const rounds = await inFreshProcess('residentMiB', { workspace }, 6, 'preview', { path: 'page.md' });
+  const [before, after] = [rounds[1], rounds[5]];
   yield {
-    name: 'During the third 1,000 previews',
+    name: 'During the sixth 1,000 previews',
     ours: amount(after, 'MiB'),
     peer: `${amount(before, 'MiB')}, the second 1,000`,
     target: 'no growth, within 5%',

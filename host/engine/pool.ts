@@ -8,6 +8,8 @@ const MOST_THREADS = 32;
 const MOST_IDLE = 2;
 /** An idle thread collects no garbage, so one whose instance grew past this is not kept. */
 const MOST_IDLE_MEMORY_BYTES = 64 << 20;
+/** Each instance leaves a few kilobytes outside the heap, which go only with its thread. */
+const MOST_JOBS = 250;
 
 export class Pool {
   readonly #start: () => Thread;
@@ -33,7 +35,8 @@ export class Pool {
           await thread.stop();
           throw thrown;
         });
-      if (this.#idle.length < MOST_IDLE && memoryBytes <= MOST_IDLE_MEMORY_BYTES) this.#idle.push(thread);
+      const isLean = memoryBytes <= MOST_IDLE_MEMORY_BYTES && thread.jobs < MOST_JOBS;
+      if (this.#idle.length < MOST_IDLE && isLean) this.#idle.push(thread);
       else this.#retire(thread);
       if (result.tag === 'err') throw new ToolError(result.val);
       return result.val as JobResults[J['run']];

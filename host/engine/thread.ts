@@ -9,6 +9,8 @@ type Request = Exclude<FromWorker, Finished>;
 
 /** One worker, seen from the main thread. It runs one job at a time. */
 export class Thread {
+  /** How many it has begun. */
+  jobs = 0;
   readonly #worker: Worker;
   readonly #answers: MessagePort;
   readonly #answered = new Int32Array(new SharedArrayBuffer(4));
@@ -34,6 +36,7 @@ export class Thread {
   /** After a rejection the worker may be anywhere in the job, and must be stopped. */
   async run(job: Job, services: Partial<Services>, signal: AbortSignal): Promise<Finished> {
     signal.throwIfAborted();
+    this.jobs += 1;
     const { promise, resolve, reject } = Promise.withResolvers<Finished>();
     const { runningMs, overallMs } = this.#deadlines;
     const running = new Countdown(runningMs, () => reject(overran(`computed for ${runningMs / 1000} s`)));
