@@ -12,8 +12,14 @@ const NONCE_BYTES: usize = 12;
 pub struct Key([u8; 32]);
 
 impl Key {
+    /// Chat programs take `_` in a link for emphasis. Avoiding it costs one bit of 256.
     pub fn generate() -> Self {
-        Self(host::random())
+        loop {
+            let key = Self(host::random());
+            if !key.encoded().contains('_') {
+                return key;
+            }
+        }
     }
 
     pub fn parse(encoded: &str) -> Option<Self> {

@@ -14,7 +14,9 @@ fn publish_private(world: &World) -> Value {
 }
 
 fn key_of(published: &Value) -> &str {
-    text(&published["url"]).split_once('#').unwrap().1
+    let key = text(&published["url"]).split_once('#').unwrap().1;
+    assert!(key.len() == 43 && !key.contains('_'), "{key}");
+    key
 }
 
 /// Whether the needle is in the bytes, or in base64 within them at any depth.
