@@ -14,7 +14,12 @@ export async function bundleHost(): Promise<void> {
   } as const;
   const main = await build({
     ...common,
-    entryPoints: { index: 'host/index.ts', cli: 'host/cli/main.ts', dsh: 'host/dsh/row.ts', panels: 'host/web/row.ts' },
+    entryPoints: {
+      index: 'host/index.ts',
+      cli: 'host/cli/main.ts',
+      dsh: 'host/dsh/row.ts',
+      panels: 'host/web/row.ts',
+    },
     format: 'esm',
     splitting: true,
     alias: {

@@ -9,7 +9,14 @@ const MEMORY_SECTION = 5;
 const PAGE_BYTES = 1 << 16;
 const HAS_MAXIMUM = 1;
 /** What rustc targets. A stripped module no longer says. */
-const FEATURES = ['bulk-memory', 'multivalue', 'nontrapping-float-to-int', 'reference-types', 'sign-ext', 'simd'];
+const FEATURES = [
+  'bulk-memory',
+  'multivalue',
+  'nontrapping-float-to-int',
+  'reference-types',
+  'sign-ext',
+  'simd',
+];
 
 /** Copies a component to `output`, with its first and main module put through wasm-opt. */
 export function shrink(component: string, output: string): void {
@@ -19,7 +26,9 @@ export function shrink(component: string, output: string): void {
   const flags = [...passes, ...FEATURES.map((feature) => `--enable-${feature}`)];
   const shrunk = withSection(readFileSync(component), CORE_MODULE_SECTION, (module) => {
     writeFileSync(output, module);
-    execFileSync(process.execPath, [wasmOpt, ...flags, output, '--output', output], { stdio: ['ignore', 2, 2] });
+    execFileSync(process.execPath, [wasmOpt, ...flags, output, '--output', output], {
+      stdio: ['ignore', 2, 2],
+    });
     return readFileSync(output);
   });
   writeFileSync(output, shrunk);

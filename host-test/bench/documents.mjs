@@ -10,7 +10,8 @@ const PNG_SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex');
 const HIGHLIGHTED = /^(js|javascript|ts|typescript|json|jsonc|sh|bash|ya?ml|html|css|python|diff)$/;
 
 const KINDS = {
-  prose: ({ type, raw }) => ['heading', 'paragraph', 'list', 'blockquote'].includes(type) && !raw.includes('```'),
+  prose: ({ type, raw }) =>
+    ['heading', 'paragraph', 'list', 'blockquote'].includes(type) && !raw.includes('```'),
   tables: ({ type }) => type === 'table',
   code: ({ type, lang }) => type === 'code' && HIGHLIGHTED.test(lang),
   /** Whole documents, with their raw HTML and link definitions. */
@@ -22,14 +23,23 @@ let corpus;
 /** Every document's blocks. The order of the documents is arbitrary, but always the same. */
 function blocks() {
   const pattern = join(ROOT, 'host-test', '{.,dsh}', 'node_modules', '{*,@*/*}', '{.,docs}', '*.md');
-  const texts = () => new Map(globSync(pattern).map((path) => readFileSync(path, 'utf8')).map((text) => [hash('sha1', text), text]));
-  corpus ??= [...texts()].toSorted(([a], [b]) => a.localeCompare(b)).flatMap(([, text]) => new Lexer().blockTokens(text.replaceAll('\r', '')));
+  const texts = () =>
+    new Map(
+      globSync(pattern)
+        .map((path) => readFileSync(path, 'utf8'))
+        .map((text) => [hash('sha1', text), text]),
+    );
+  corpus ??= [...texts()]
+    .toSorted(([a], [b]) => a.localeCompare(b))
+    .flatMap(([, text]) => new Lexer().blockTokens(text.replaceAll('\r', '')));
   return corpus;
 }
 
 /** Just under `bytes` of one kind of block. The corpus starts again where it runs out. */
 export function documentOf(kind, bytes) {
-  const texts = blocks().filter(KINDS[kind]).map(({ raw }) => `${raw.trimEnd()}\n\n`);
+  const texts = blocks()
+    .filter(KINDS[kind])
+    .map(({ raw }) => `${raw.trimEnd()}\n\n`);
   const chosen = [`# A page of ${kind}\n\n`];
   for (let index = 0, room = bytes - chosen[0].length; room > bytes / 100; index += 1) {
     const text = texts[index % texts.length];
@@ -44,7 +54,8 @@ export function documentOf(kind, bytes) {
 /** Made up, as an export of data: the most elements for each byte, in one block that cannot be cut. */
 export function dataTable(bytes) {
   let table = '| Id | Name | Count | Price | State |\n|---|---|--:|--:|---|\n';
-  for (let id = 1; table.length < bytes; id += 1) table += `| ${id} | item ${id % 977} | ${id % 31} | ${id % 500}.50 | **ok** |\n`;
+  for (let id = 1; table.length < bytes; id += 1)
+    table += `| ${id} | item ${id % 977} | ${id % 31} | ${id % 500}.50 | **ok** |\n`;
   return table;
 }
 

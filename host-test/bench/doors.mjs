@@ -31,7 +31,10 @@ export default async function* doors(t) {
 async function* cli({ config, env }, workspace) {
   const { run: runCli, options } = makeCli({ workspace, config, env });
   const empty = await writeFiles(scratchFolder(), { 'empty.mjs': '' });
-  const command = (...args) => () => timed(async () => assert.equal((await runCli(args)).status, 0));
+  const command =
+    (...args) =>
+    () =>
+      timed(async () => assert.equal((await runCli(args)).status, 0));
   const [floor, list, publish] = await inTurns(
     { runs: 11, warmUps: 1 },
     () => timed(() => finished(spawn(process.execPath, [join(empty, 'empty.mjs')], options))),
@@ -49,8 +52,15 @@ async function* mcp(t, { config, env }, workspace) {
   const { commandLine, options } = makeCli({ workspace, config, env });
   const client = new Client({ name: 'bench', version: '1' });
   t.after(() => client.close());
-  const transport = new StdioClientTransport({ command: process.execPath, args: commandLine(['mcp', '--yes']), ...options });
-  yield atMost('MCP: start to the list of tools', await timed(() => client.connect(transport).then(() => client.listTools())));
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args: commandLine(['mcp', '--yes']),
+    ...options,
+  });
+  yield atMost(
+    'MCP: start to the list of tools',
+    await timed(() => client.connect(transport).then(() => client.listTools())),
+  );
 
   const engine = startEngine(t, { config, env, workspace });
   const publish = { name: 'artifact_publish', arguments: { path: 'page.md' } };
@@ -72,19 +82,27 @@ async function* dsh(t, { config, options, env }, workspace) {
     await session.finish();
     return elapsed;
   }
-  const [loaded, bare] = await inTurns({ runs: 11, warmUps: 1 }, () => startMs([]), () => startMs([{ id: 'dsh-pages', disabled: true }]));
+  const [loaded, bare] = await inTurns(
+    { runs: 11, warmUps: 1 },
+    () => startMs([]),
+    () => startMs([{ id: 'dsh-pages', disabled: true }]),
+  );
   yield extra('DSH: start to the first model request', loaded, ['without the plugin', bare], 30);
 
   const session = await startDsh(t, setup);
   const engine = startEngine(t, { config, env, workspace });
-  const publish = async (path) => assert.match(await session.call('artifact_publish', { path }), /^Published/);
+  const publish = async (path) =>
+    assert.match(await session.call('artifact_publish', { path }), /^Published/);
   const [through, direct, turn] = await inTurns(
     CALLS,
     () => timed(() => publish('page.md')),
     () => timed(() => engine.call('artifact_publish', { path: 'page.md' })),
     () => timed(() => session.inside(() => null)),
   );
-  yield extra('DSH: publish 10 KB, approval included', through, ['the engine, and a turn with an empty tool', direct + turn]);
+  yield extra('DSH: publish 10 KB, approval included', through, [
+    'the engine, and a turn with an empty tool',
+    direct + turn,
+  ]);
 
   await writeFiles(join(workspace, 'large'), illustratedPage(images(10, 2 ** 20 - 2000)));
   await session.inside(() => {
@@ -113,6 +131,10 @@ async function* panel(t, { config, options, env }) {
     assert.equal((await response.json()).result.value.value.items.length, 1000);
   }
   const engine = startEngine(t, { config, env, home });
-  const [through, direct] = await inTurns(CALLS, () => timed(library), () => timed(() => engine.call('library', {}, 'panel')));
+  const [through, direct] = await inTurns(
+    CALLS,
+    () => timed(library),
+    () => timed(() => engine.call('library', {}, 'panel')),
+  );
   yield extra('Panel: the library of 1,000 drafts', through, ['the engine alone', direct]);
 }

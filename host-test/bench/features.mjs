@@ -11,7 +11,8 @@ import { fillShelf, fillSite } from './sites.mjs';
 const QUICK = { runs: 15, warmUps: 20 };
 const SLOW = { runs: 3, warmUps: 2 };
 const PAGE = { path: 'page.md' };
-const FLOWCHART = '# Flow\n\n```mermaid\nflowchart LR\n  Read --> Plan --> Ask --> Apply\n  Ask -->|no| Stop\n```\n';
+const FLOWCHART =
+  '# Flow\n\n```mermaid\nflowchart LR\n  Read --> Plan --> Ask --> Apply\n  Ask -->|no| Stop\n```\n';
 
 /** An edit that can be made again and again, to a page that ends in "Edition 0". */
 const edition = (run) => [{ old: `Edition ${run}.`, new: `Edition ${run + 1}.` }];
@@ -45,10 +46,16 @@ async function* pages(t) {
   const dryRun = (path) => () => engine.ownMs('artifact_publish', { path, dryRun: true });
   const chapter = documentOf('prose', 2000);
   for (const count of [100, 1000]) {
-    const chapters = Array.from({ length: count }, (_, index) => [index ? `${index}.md` : 'README.md', `${chapter}${index}\n`]);
+    const chapters = Array.from({ length: count }, (_, index) => [
+      index ? `${index}.md` : 'README.md',
+      `${chapter}${index}\n`,
+    ]);
     await writeFiles(join(engine.workspace, `manual-${count}`), Object.fromEntries(chapters));
   }
-  yield linear('Dry run of a folder of 1,000 pages', await inTurns(SLOW, dryRun('manual-100'), dryRun('manual-1000')));
+  yield linear(
+    'Dry run of a folder of 1,000 pages',
+    await inTurns(SLOW, dryRun('manual-100'), dryRun('manual-1000')),
+  );
 }
 
 async function* largeSites(t) {
@@ -73,8 +80,15 @@ async function* shelf(t) {
 
   await fillShelf(engine.home, 5000);
   assert.equal((await engine.call('artifact', { command: 'list' }, 'panel')).total, 5000);
-  yield atMost('Shelf: list 5,000 drafts', await measure({ runs: 9, warmUps: 3 }, () => ({ command: 'list' })), 200);
+  yield atMost(
+    'Shelf: list 5,000 drafts',
+    await measure({ runs: 9, warmUps: 3 }, () => ({ command: 'list' })),
+    200,
+  );
   await engine.call('artifact', { command: 'write', path: 'draft', content: editable(SIZES['10 KB']) });
-  yield atMost('Shelf: edit 10 KB', await measure(QUICK, (run) => ({ command: 'write', path: 'draft', edits: edition(run) })));
+  yield atMost(
+    'Shelf: edit 10 KB',
+    await measure(QUICK, (run) => ({ command: 'write', path: 'draft', edits: edition(run) })),
+  );
   yield atMost('Shelf: read 10 KB', await measure(QUICK, () => ({ command: 'read', path: 'draft' })));
 }

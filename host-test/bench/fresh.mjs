@@ -10,7 +10,15 @@ const MIB = 1 << 20;
 
 export async function inFreshProcess(job, ...parameters) {
   // Through a shell that forks, as a direct child would start with this process's peak memory as its own.
-  const args = ['-c', '"$@"; exit', 'sh', process.execPath, import.meta.filename, job, JSON.stringify(parameters)];
+  const args = [
+    '-c',
+    '"$@"; exit',
+    'sh',
+    process.execPath,
+    import.meta.filename,
+    job,
+    JSON.stringify(parameters),
+  ];
   const { status, stdout, stderr } = await finished(spawn('sh', args, { env: cleanEnvironment() }));
   assert.equal(status, 0, stderr);
   return JSON.parse(stdout);
@@ -59,4 +67,5 @@ const JOBS = {
   },
 };
 
-if (import.meta.main) console.log(JSON.stringify(await JOBS[process.argv[2]](...JSON.parse(process.argv[3]))));
+if (import.meta.main)
+  console.log(JSON.stringify(await JOBS[process.argv[2]](...JSON.parse(process.argv[3]))));

@@ -9,7 +9,10 @@ import { startEngine } from './rig.mjs';
 const FILES_IN_A_FOLDER = 100;
 
 function files(count, text) {
-  const file = (_, index) => [`folder-${Math.floor(index / FILES_IN_A_FOLDER)}/${index}.txt`, `${text} ${index % FILES_IN_A_FOLDER}\n`];
+  const file = (_, index) => [
+    `folder-${Math.floor(index / FILES_IN_A_FOLDER)}/${index}.txt`,
+    `${text} ${index % FILES_IN_A_FOLDER}\n`,
+  ];
   return Object.fromEntries(Array.from({ length: count }, file));
 }
 
@@ -30,7 +33,10 @@ export default async function* gitStatus(t) {
     await writeFiles(workspace, files(changed, 'Changed'));
     const [ours, bare] = await inTurns(
       { runs: 15, warmUps: 3 },
-      () => timed(async () => assert.equal((await engine.call('git_status', {}, 'agent')).unstaged.length, changed)),
+      () =>
+        timed(async () =>
+          assert.equal((await engine.call('git_status', {}, 'agent')).unstaged.length, changed),
+        ),
       () => timed(() => git('status')),
     );
     yield extra(`\`git_status\` of 50,000 files, ${changed} changed`, ours, ['`git status`', bare], 20);

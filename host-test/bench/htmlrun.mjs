@@ -17,7 +17,10 @@ export default async function* htmlRun(t) {
   const env = await signedIn(github.htmlRun);
   Object.assign(process.env, env);
 
-  for (const [name, pictures] of Object.entries({ 'A 10 KB page': {}, 'A page with 5 MB of images': images(10, 500_000) })) {
+  for (const [name, pictures] of Object.entries({
+    'A 10 KB page': {},
+    'A page with 5 MB of images': images(10, 500_000),
+  })) {
     const engine = startEngine(t, {});
     const body = withMarked(illustratedPage(pictures)['page.md']);
     const page = `<!doctype html><html><head><title>Report</title></head><body>${body}</body></html>`;

@@ -4,7 +4,17 @@ import { availableParallelism, cpus, totalmem, type } from 'node:os';
 import { join } from 'node:path';
 
 /** Each is the file of that name. */
-const BENCHMARKS = ['publishing', 'rendering', 'preparation', 'features', 'doors', 'htmlrun', 'git', 'memory', 'size'];
+const BENCHMARKS = [
+  'publishing',
+  'rendering',
+  'preparation',
+  'features',
+  'doors',
+  'htmlrun',
+  'git',
+  'memory',
+  'size',
+];
 
 const filter = process.argv[2] ?? '';
 const chosen = BENCHMARKS.filter((name) => name.includes(filter));
@@ -14,9 +24,13 @@ if (chosen.length === 0) {
 }
 
 const gibibytes = Math.round(totalmem() / 2 ** 30);
-console.log(`${cpus()[0].model}, ${availableParallelism()} cores, ${gibibytes} GiB, ${type()}, Node ${process.versions.node}.`);
+console.log(
+  `${cpus()[0].model}, ${availableParallelism()} cores, ${gibibytes} GiB, ${type()}, Node ${process.versions.node}.`,
+);
 // A process for each, since the heap that one leaves behind slows the next, most of all in starting programs.
 for (const name of chosen) {
-  const { status } = spawnSync(process.execPath, [join(import.meta.dirname, 'table.mjs'), name], { stdio: 'inherit' });
+  const { status } = spawnSync(process.execPath, [join(import.meta.dirname, 'table.mjs'), name], {
+    stdio: 'inherit',
+  });
   if (status !== 0) process.exitCode = 1;
 }

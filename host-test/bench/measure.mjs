@@ -23,7 +23,12 @@ export const amount = (value, unit = 'ms') => `${figure(value)} ${unit}`;
 /** Ours is to be at least `target` times as fast as the peer. */
 export function faster(name, ours, [peer, theirs], target) {
   const ratio = theirs / ours;
-  const row = { name, ours: amount(ours), peer: `${amount(theirs)}, ${peer}`, result: `${figure(ratio)}× as fast` };
+  const row = {
+    name,
+    ours: amount(ours),
+    peer: `${amount(theirs)}, ${peer}`,
+    result: `${figure(ratio)}× as fast`,
+  };
   return target ? { ...row, target: `≥ ${target}×`, met: ratio >= target } : row;
 }
 
@@ -44,7 +49,14 @@ export function atMost(name, ours, target, unit) {
 export function linear(name, [usual, tenfold], unit) {
   const ratio = tenfold / usual;
   const peer = `${amount(usual, unit)}, a tenth of the input`;
-  return { name, ours: amount(tenfold, unit), peer, result: `${figure(ratio)}× the cost`, target: '≤ 10×', met: ratio <= 10 };
+  return {
+    name,
+    ours: amount(tenfold, unit),
+    peer,
+    result: `${figure(ratio)}× the cost`,
+    target: '≤ 10×',
+    met: ratio <= 10,
+  };
 }
 
 export const TABLE_HEAD = '| Measure | Ours | Beside | Result | Target | Met |\n|---|--:|---|---|---|---|';

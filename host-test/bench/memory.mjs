@@ -13,7 +13,8 @@ export const TITLE = 'Memory';
 export default async function* memory(t) {
   const { config, env } = await startSite(t);
   const workspace = scratchFolder();
-  const publishMiB = () => inFreshProcess('peakMiB', { config, env, workspace }, 'artifact_publish', { path: 'page.md' });
+  const publishMiB = () =>
+    inFreshProcess('peakMiB', { config, env, workspace }, 'artifact_publish', { path: 'page.md' });
   async function peakMiB(kind, size) {
     await writeFiles(workspace, { 'page.md': documentOf(kind, SIZES[size]) });
     return publishMiB();

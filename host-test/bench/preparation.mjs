@@ -9,7 +9,11 @@ export const TITLE = 'The whole preparation';
 
 export default async function* preparation(t) {
   const engine = startEngine(t, await startSite(t));
-  for await (const { name, markdown, turns } of documents(engine.workspace, ['prose', 'tables', 'mixed'], ['1 MB', '10 MB'])) {
+  for await (const { name, markdown, turns } of documents(
+    engine.workspace,
+    ['prose', 'tables', 'mixed'],
+    ['1 MB', '10 MB'],
+  )) {
     const [ours, theirs] = await inTurns(
       turns,
       () => engine.preparationMs({ path: 'page.md' }),

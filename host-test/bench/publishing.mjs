@@ -40,7 +40,8 @@ async function* besideReplay(t, name, imageCount, target) {
     { runs: 3 },
     () => timed(() => engine.call('artifact_publish', PAGE)),
     () => inFreshProcess('firstCallMs', setup, 'artifact_publish', PAGE),
-    (run) => timed(async () => assert.equal(await replayPublish(github, `replay-${run}`, upload), 13 + imageCount)),
+    (run) =>
+      timed(async () => assert.equal(await replayPublish(github, `replay-${run}`, upload), 13 + imageCount)),
   );
   yield faster(name, warm, ['replay', replay], target);
   yield faster(`${name}, first call of a process`, first, ['replay', replay]);
@@ -64,7 +65,11 @@ async function besideGhPages(t) {
   });
   t.after(() => delete process.env.GIT_CONFIG_COUNT);
   const built = await writeFiles(scratchFolder(), rendered(files));
-  const options = { repo: `${github.apiUrl}/${github.repository}.git`, add: true, user: { name: github.user, email: 'bench@example.com' } };
+  const options = {
+    repo: `${github.apiUrl}/${github.repository}.git`,
+    add: true,
+    user: { name: github.user, email: 'bench@example.com' },
+  };
 
   // The warm-up gives gh-pages its clone.
   const [ours, theirs] = await inTurns(

@@ -60,8 +60,13 @@ export const TITLE = 'Rendering';
 
 export default async function* rendering(t) {
   const { workspace, renderingMs } = startRenderer(t);
-  for await (const { name, kind, markdown, turns } of documents(workspace, ['prose', 'tables', 'code'], Object.keys(SIZES))) {
-    const [peer, render, target] = kind === 'code' ? ['marked, highlight.js', withHighlighting, 2] : ['marked', withMarked, 5];
+  for await (const { name, kind, markdown, turns } of documents(
+    workspace,
+    ['prose', 'tables', 'code'],
+    Object.keys(SIZES),
+  )) {
+    const [peer, render, target] =
+      kind === 'code' ? ['marked, highlight.js', withHighlighting, 2] : ['marked', withMarked, 5];
     const [ours, theirs] = await inTurns(turns, renderingMs, () => timed(() => render(markdown)));
     yield faster(name, ours, [peer, theirs], target);
   }
@@ -72,6 +77,11 @@ export default async function* rendering(t) {
       () => inFreshProcess('loadAndCallMs', { workspace }, ...PREVIEW),
       () => inFreshProcess('loadAndHighlightMs', join(workspace, 'page.md')),
     );
-    yield faster(`${name}: loading and a whole first preview`, ours, ['loading marked, highlight.js', theirs], 2);
+    yield faster(
+      `${name}: loading and a whole first preview`,
+      ours,
+      ['loading marked, highlight.js', theirs],
+      2,
+    );
   }
 }

@@ -36,13 +36,22 @@ export async function replayPublish(github, id, files) {
   for (const [name, content] of Object.entries(files)) {
     const path = `${id}/${name}`;
     if (typeof content === 'string') entries.push({ path, content });
-    else entries.push({ path, sha: (await send('POST', '/git/blobs', { content: content.toString('base64'), encoding: 'base64' })).sha });
+    else
+      entries.push({
+        path,
+        sha: (await send('POST', '/git/blobs', { content: content.toString('base64'), encoding: 'base64' }))
+          .sha,
+      });
   }
   const tree = await send('POST', '/git/trees', {
     base_tree: commit.tree.sha,
     tree: entries.map((entry) => ({ mode: '100644', type: 'blob', ...entry })),
   });
-  const { sha } = await send('POST', '/git/commits', { message: `Publish ${id}`, tree: tree.sha, parents: [commit.sha] });
+  const { sha } = await send('POST', '/git/commits', {
+    message: `Publish ${id}`,
+    tree: tree.sha,
+    parents: [commit.sha],
+  });
   await send('PATCH', '/git/refs/heads/gh-pages', { sha });
   return requests;
 }

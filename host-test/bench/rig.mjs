@@ -3,7 +3,10 @@ import { Engine, localFiles, localSecrets, viaFetch } from '../../dist/host/inde
 import { scratchFolder } from '../support/paths.mjs';
 
 /** `config` and `env` are those of `startSite`. The engine lasts until the benchmark `t` ends. */
-export function startEngine(t, { config = {}, env, workspace = scratchFolder(), home = scratchFolder(), files = localFiles }) {
+export function startEngine(
+  t,
+  { config = {}, env, workspace = scratchFolder(), home = scratchFolder(), files = localFiles },
+) {
   const wire = new Wire();
   const engine = new Engine({ transport: (request) => wire.send(request) });
   t.after(() => engine.close());

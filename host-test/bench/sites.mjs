@@ -13,13 +13,21 @@ function drafts(count) {
   }));
 }
 
-const html = ({ title, description }) => `<!doctype html><title>${title}</title>${`<p>${description}</p>`.repeat(20)}`;
+const html = ({ title, description }) =>
+  `<!doctype html><title>${title}</title>${`<p>${description}</p>`.repeat(20)}`;
 
 export async function fillSite(github, count) {
   const [artifacts, files] = [{}, {}];
   for (const [index, draft] of drafts(count).entries()) {
     const when = new Date(Date.UTC(2026, 0, 1, index)).toISOString();
-    artifacts[draft.id] = { ...draft, kind: 'html', createdAt: when, updatedAt: when, rev: 1, files: ['index.html'] };
+    artifacts[draft.id] = {
+      ...draft,
+      kind: 'html',
+      createdAt: when,
+      updatedAt: when,
+      rev: 1,
+      files: ['index.html'],
+    };
     files[`${draft.id}/index.html`] = html(draft);
   }
   files['.dsh-artifacts.json'] = JSON.stringify({ version: 1, artifacts, tombstones: [] }, null, 2);

@@ -11,11 +11,18 @@ export const TITLE = 'Size';
 
 export default function* size() {
   yield atMost('Core component', kilobytes(join(COMPONENTS, 'pages', 'component.core.wasm')), 4000, 'KB');
-  yield atMost('Diagram component', kilobytes(join(COMPONENTS, 'diagram', 'component.core.wasm')), undefined, 'KB');
+  yield atMost(
+    'Diagram component',
+    kilobytes(join(COMPONENTS, 'diagram', 'component.core.wasm')),
+    undefined,
+    'KB',
+  );
   yield atMost('Tarball', kilobytes(TARBALL), 8000, 'KB');
 
   const { tools, promptSections } = JSON.parse(readFileSync(join(COMPONENTS, 'catalog.json'), 'utf8'));
-  const ofTools = tools.filter(({ forAgents }) => forAgents).map((tool) => tool.name + tool.description + tool.inputSchema);
+  const ofTools = tools
+    .filter(({ forAgents }) => forAgents)
+    .map((tool) => tool.name + tool.description + tool.inputSchema);
   const characters = [...ofTools, ...promptSections.map(({ text }) => text)].join('').length;
   yield atMost('Tool definitions and prompt sections', characters, 16_000, 'characters');
 }

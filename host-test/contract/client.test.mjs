@@ -31,8 +31,18 @@ test('every REST request of the Pages tools fits the description', async (t) => 
   }
 
   const exchanges = (await github.log()).filter(({ path }) => path !== '/graphql');
-  const kinds = new Set(exchanges.map(({ method, path }) => `${method} ${path.split('/').slice(4, 6).join('/')}`));
-  for (const kind of ['PUT contents/README.md', 'POST git/blobs', 'GET git/blobs', 'GET git/trees', 'PATCH git/refs', 'PUT pages', 'PUT topics']) {
+  const kinds = new Set(
+    exchanges.map(({ method, path }) => `${method} ${path.split('/').slice(4, 6).join('/')}`),
+  );
+  for (const kind of [
+    'PUT contents/README.md',
+    'POST git/blobs',
+    'GET git/blobs',
+    'GET git/trees',
+    'PATCH git/refs',
+    'PUT pages',
+    'PUT topics',
+  ]) {
     assert.ok(kinds.has(kind), `${kind} was not exercised: ${[...kinds].join(', ')}`);
   }
   assert.deepEqual(checkAgainstOpenApi(exchanges), []);

@@ -7,7 +7,8 @@ import { Octokit } from 'octokit';
 import { checkAgainstOpenApi } from '../support/openapi.mjs';
 import { startGitHub } from '../support/simulator.mjs';
 
-const COMMIT = 'mutation($input: CreateCommitOnBranchInput!) { createCommitOnBranch(input: $input) { commit { oid } } }';
+const COMMIT =
+  'mutation($input: CreateCommitOnBranchInput!) { createCommitOnBranch(input: $input) { commit { oid } } }';
 
 async function start(t, options, throttle = { enabled: false }) {
   const github = await startGitHub(options);
@@ -21,7 +22,10 @@ for (const enterprise of [false, true]) {
     const { git, repos, users } = octokit.rest;
     const at = { owner: (await users.getAuthenticated()).data.login, repo: 'site' };
     await repos.createForAuthenticatedUser({ name: 'site', auto_init: true });
-    const tree = await git.createTree({ ...at, tree: [{ path: 'index.html', mode: '100644', content: 'first' }] });
+    const tree = await git.createTree({
+      ...at,
+      tree: [{ path: 'index.html', mode: '100644', content: 'first' }],
+    });
     const commit = await git.createCommit({ ...at, message: 'Start', tree: tree.data.sha });
     await git.createRef({ ...at, ref: 'refs/heads/gh-pages', sha: commit.data.sha });
     const site = await repos.createPagesSite({ ...at, source: { branch: 'gh-pages' } });
@@ -49,11 +53,17 @@ test('Octokit pages through both APIs', async (t) => {
   const names = ['a', 'b', 'c', 'd', 'e'];
   await Promise.all(names.map((name) => github.control('createRepo', { repo: `octocat/${name}` })));
   const listed = await octokit.paginate('GET /user/repos', { per_page: 2 });
-  assert.deepEqual(listed.map(({ name }) => name), names);
+  assert.deepEqual(
+    listed.map(({ name }) => name),
+    names,
+  );
   const { viewer } = await octokit.graphql.paginate(`query($cursor: String) { viewer {
     repositories(first: 2, after: $cursor, orderBy: {field: NAME, direction: ASC}) {
       nodes { name } pageInfo { hasNextPage endCursor } } } }`);
-  assert.deepEqual(viewer.repositories.nodes.map(({ name }) => name), names);
+  assert.deepEqual(
+    viewer.repositories.nodes.map(({ name }) => name),
+    names,
+  );
   assert.equal((await github.log()).length, 6);
 });
 

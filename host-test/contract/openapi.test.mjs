@@ -38,22 +38,40 @@ for (const enterprise of [false, true]) {
     await call(200, `PUT ${REPO}/topics`, { names: ['pages'] });
     await call(200, `GET ${REPO}/topics`);
 
-    const { content } = await call(201, `PUT ${REPO}/contents/a/b%20c.txt`, { message: 'Add', content: 'YQ==' });
-    await call(200, `PUT ${REPO}/contents/a/b%20c.txt`, { message: 'Edit', content: 'Yg==', sha: content.sha });
+    const { content } = await call(201, `PUT ${REPO}/contents/a/b%20c.txt`, {
+      message: 'Add',
+      content: 'YQ==',
+    });
+    await call(200, `PUT ${REPO}/contents/a/b%20c.txt`, {
+      message: 'Edit',
+      content: 'Yg==',
+      sha: content.sha,
+    });
     await call(200, `GET ${REPO}/contents/a/b%20c.txt?ref=main`);
     await call(200, `GET ${REPO}/contents/a`);
-    await call(200, `GET ${REPO}/contents/README.md`, undefined, { accept: 'application/vnd.github.raw+json' });
+    await call(200, `GET ${REPO}/contents/README.md`, undefined, {
+      accept: 'application/vnd.github.raw+json',
+    });
     const { commit: head } = await call(200, `GET ${REPO}/branches/main`);
 
     const blob = await call(201, `POST ${REPO}/git/blobs`, { content: 'AP8=', encoding: 'base64' });
     await call(200, `GET ${REPO}/git/blobs/${blob.sha}`);
     const tree = await call(201, `POST ${REPO}/git/trees`, {
       base_tree: head.commit.tree.sha,
-      tree: [entry('docs/x', { sha: blob.sha }), entry('y', { content: 'y' }), entry('README.md', { sha: null })],
+      tree: [
+        entry('docs/x', { sha: blob.sha }),
+        entry('y', { content: 'y' }),
+        entry('README.md', { sha: null }),
+      ],
     });
     await call(200, `GET ${REPO}/git/trees/${tree.sha}?recursive=1`);
     const author = { name: 'Writer', email: 'writer@example.com', date: '2024-01-02T03:04:05Z' };
-    const commit = await call(201, `POST ${REPO}/git/commits`, { message: 'm', tree: tree.sha, parents: [head.sha], author });
+    const commit = await call(201, `POST ${REPO}/git/commits`, {
+      message: 'm',
+      tree: tree.sha,
+      parents: [head.sha],
+      author,
+    });
     assert.deepEqual((await call(200, `GET ${REPO}/git/commits/${commit.sha}`)).author, author);
     await call(201, `POST ${REPO}/git/refs`, { ref: 'refs/heads/gh-pages', sha: head.sha });
     await call(200, `PATCH ${REPO}/git/refs/heads/gh-pages`, { sha: commit.sha, force: false });
@@ -115,5 +133,6 @@ test('the check finds what is wrong', () => {
     [{ response: { status: 200, headers, body: '{}' } }, /status 200 is not described/],
   ];
   assert.deepEqual(checkAgainstOpenApi([blob]), []);
-  for (const [change, problem] of cases) assert.match(checkAgainstOpenApi([{ ...blob, ...change }]).join(), problem);
+  for (const [change, problem] of cases)
+    assert.match(checkAgainstOpenApi([{ ...blob, ...change }]).join(), problem);
 });

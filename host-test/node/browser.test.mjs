@@ -40,8 +40,14 @@ async function openPrivate(t, url) {
 for (const path of ['report/report.md', 'dashboard/index.html', 'manual']) {
   test(`the example ${path} loads cleanly on a phone and a desktop, light and dark`, async (t) => {
     const { url } = await publish({ path });
-    for (const [width, colorScheme] of [[375, 'dark'], [1280, 'light']]) {
-      const { page, faults } = await visit(t, browser, url, { viewport: { width, height: 800 }, colorScheme });
+    for (const [width, colorScheme] of [
+      [375, 'dark'],
+      [1280, 'light'],
+    ]) {
+      const { page, faults } = await visit(t, browser, url, {
+        viewport: { width, height: 800 },
+        colorScheme,
+      });
       assert.equal(await brokenImages(page), 0);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
       assert.deepEqual(await seriousFindings(page), []);
@@ -54,7 +60,9 @@ test('prose in a wide table keeps a readable width, and in print the table fits'
   const row = (cell) => `|${Array.from({ length: 9 }, (_, n) => cell(n)).join('|')}|\n`;
   const prose = 'The pool ran out because a slow query held each of its connections';
   const content = row(() => 'Region') + row(() => '-') + row((n) => (n === 4 ? prose : '1,200,000'));
-  const { page } = await visit(t, browser, (await publish({ content, title: 'Wide' })).url, { viewport: { width: 660, height: 800 } });
+  const { page } = await visit(t, browser, (await publish({ content, title: 'Wide' })).url, {
+    viewport: { width: 660, height: 800 },
+  });
   assert.ok((await page.getByRole('cell', { name: prose }).boundingBox()).width > 180);
   await page.emulateMedia({ media: 'print' });
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 660);
@@ -62,10 +70,16 @@ test('prose in a wide table keeps a readable width, and in print the table fits'
 
 test('a chart fits a phone, and the dates of a Gantt chart do not run together', async (t) => {
   const fence = (source) => `~~~mermaid\n${source}\n~~~\n`;
-  const content = fence('xychart-beta\n x-axis [a, b]\n bar [1, 2]') + fence('gantt\n dateFormat YYYY-MM-DD\n Move :2026-11-03, 85d');
-  const { page } = await visit(t, browser, (await publish({ content, title: 'Charts' })).url, { viewport: { width: 375, height: 800 } });
+  const content =
+    fence('xychart-beta\n x-axis [a, b]\n bar [1, 2]') +
+    fence('gantt\n dateFormat YYYY-MM-DD\n Move :2026-11-03, 85d');
+  const { page } = await visit(t, browser, (await publish({ content, title: 'Charts' })).url, {
+    viewport: { width: 375, height: 800 },
+  });
   assert.ok(await page.$eval('.diagram', (chart) => chart.scrollWidth === chart.clientWidth));
-  const boxes = await page.$$eval('.tick text', (dates) => dates.map((date) => date.getBoundingClientRect().toJSON()));
+  const boxes = await page.$$eval('.tick text', (dates) =>
+    dates.map((date) => date.getBoundingClientRect().toJSON()),
+  );
   const shown = boxes.filter(({ width }) => width > 0);
   assert.ok(shown.length > 3);
   for (const [index, box] of shown.slice(1).entries()) assert.ok(box.left > shown[index].right + 4);
@@ -77,7 +91,8 @@ test('every link of the manual leads to a page', async (t) => {
   const links = await page.$$eval('a[href]', (all) => all.map((link) => link.href.split('#')[0]));
   const local = new Set(links.filter((link) => link.startsWith(url)));
   assert.ok(local.size > 2);
-  for (const link of local) assert.match((await fetch(link)).headers.get('content-type'), /^text\/html/, link);
+  for (const link of local)
+    assert.match((await fetch(link)).headers.get('content-type'), /^text\/html/, link);
 });
 
 test('a long Chinese document has its language, and its contents list works', NEEDS_CORPORA, async (t) => {
@@ -120,7 +135,10 @@ test('a private dashboard shows what the public one shows, and the earlier page 
   assert.equal(await brokenImages(frame), 0);
   await page.waitForFunction((title) => document.title === title, await open.page.title());
   assert.deepEqual(faults, []);
-  assert.deepEqual(requests.map((request) => request.url()), [url.split('#')[0]]);
+  assert.deepEqual(
+    requests.map((request) => request.url()),
+    [url.split('#')[0]],
+  );
 
   await cli.call('artifact_publish', { id, content: '# Replaced' }, '--yes');
   assert.match(await (await openPrivate(t, url)).frame.innerText('h1'), /^Replaced/);
@@ -129,7 +147,10 @@ test('a private dashboard shows what the public one shows, and the earlier page 
 });
 
 test('in-page links, other links, reload and print work in a private page', async (t) => {
-  const sections = Array.from({ length: 40 }, (_, n) => `## Part ${n}\n\n${'Words and more words. '.repeat(40)}\n`);
+  const sections = Array.from(
+    { length: 40 },
+    (_, n) => `## Part ${n}\n\n${'Words and more words. '.repeat(40)}\n`,
+  );
   const elsewhere = (await publish({ content: '# Elsewhere' })).url;
   const content = `# Long\n\n[To the end](#part-39) [Away](${elsewhere})\n\n${sections.join('\n')}`;
   const { url } = await publish({ content, private: true });
@@ -146,7 +167,9 @@ test('in-page links, other links, reload and print work in a private page', asyn
   await page.keyboard.press('Control+p');
   await frame.waitForSelector('[data-printed]');
   await page.emulateMedia({ media: 'print' });
-  await frame.waitForFunction(() => innerHeight >= document.documentElement.scrollHeight && innerHeight > 3000);
+  await frame.waitForFunction(
+    () => innerHeight >= document.documentElement.scrollHeight && innerHeight > 3000,
+  );
 
   await page.reload();
   await page.frameLocator('iframe').locator('#part-39').waitFor();
@@ -191,14 +214,19 @@ test('a missing key, a wrong key and altered ciphertext each get a plain message
     await page.waitForSelector('main');
     assert.match(await page.innerText('body'), english);
     assert.match(await page.innerText('body'), chinese);
-    assert.deepEqual([await page.locator('iframe').count(), faults, await seriousFindings(page)], [0, [], []]);
+    assert.deepEqual(
+      [await page.locator('iframe').count(), faults, await seriousFindings(page)],
+      [0, [], []],
+    );
   }
   await assertExplained(bare, /has no key/, /缺少密钥/);
   await assertExplained(`${bare}#${'A'.repeat(43)}`, /does not open/, /无法打开/);
   await assertExplained(`${bare}#${key.slice(0, 20)}`, /does not open/, /无法打开/);
 
   const opener = String(await github.repo().read('gh-pages', `${id}/index.html`));
-  const altered = opener.replace(/(?<=id="ciphertext"[^>]*>.{40})./, (letter) => (letter === 'A' ? 'B' : 'A'));
+  const altered = opener.replace(/(?<=id="ciphertext"[^>]*>.{40})./, (letter) =>
+    letter === 'A' ? 'B' : 'A',
+  );
   await github.repo().commit('gh-pages', 'Tamper', { [`${id}/index.html`]: altered });
   await assertExplained(url, /altered/, /改动/);
 });

@@ -34,7 +34,14 @@ function checkCase(engine, name, template) {
     const a = await serveRoutes(t, 'a', requests, b.origin);
     const closed = await serve(t, () => {});
     await closed.close();
-    const values = { root, a: a.origin, b: b.origin, 'a-port': a.port, 'b-port': b.port, closed: closed.origin };
+    const values = {
+      root,
+      a: a.origin,
+      b: b.origin,
+      'a-port': a.port,
+      'b-port': b.port,
+      closed: closed.origin,
+    };
     const defaults = { workspace: '{root}/workspace', requests: [], questions: [], after: [] };
     const example = fill({ ...defaults, ...template, grant: { ...table.grant, ...template.grant } }, values);
     await writeFiles(root, example.files ?? {});
@@ -42,10 +49,17 @@ function checkCase(engine, name, template) {
     const running = run(engine, example, root, questions);
 
     if (example.trap) await assert.rejects(running, { code: 'trap', message: /its grant lacks/ });
-    else assertMatches(await running, example.steps.map((step) => step.expect));
+    else
+      assertMatches(
+        await running,
+        example.steps.map((step) => step.expect),
+      );
     assertMatches(requests, example.requests);
     assert.deepEqual(questions, example.questions);
-    assertMatches(example.after.map(({ path }) => inspect(root, path)), example.after);
+    assertMatches(
+      example.after.map(({ path }) => inspect(root, path)),
+      example.after,
+    );
   });
 }
 
@@ -68,7 +82,9 @@ function run(engine, { steps, grant, workspace, approver, during }, root, questi
 
 function fill(template, values) {
   const replace = (text) => text.replaceAll(/\{([a-z-]+)\}/g, (whole, name) => values[name] ?? whole);
-  return JSON.parse(JSON.stringify(template), (_, value) => (typeof value === 'string' ? replace(value) : value));
+  return JSON.parse(JSON.stringify(template), (_, value) =>
+    typeof value === 'string' ? replace(value) : value,
+  );
 }
 
 function assertMatches(actual, expected) {
@@ -98,12 +114,17 @@ function inspect(root, path) {
   const absolute = join(root, path);
   if (!existsSync(absolute)) return { path, missing: true };
   const stats = statSync(absolute);
-  return { path, mode: (stats.mode & 0o777).toString(8), text: stats.isFile() && readFileSync(absolute, 'utf8') };
+  return {
+    path,
+    mode: (stats.mode & 0o777).toString(8),
+    text: stats.isFile() && readFileSync(absolute, 'utf8'),
+  };
 }
 
 function serveRoutes(t, server, requests, redirectOrigin) {
   const gathered = [];
-  const ok = (response) => response.writeHead(200, { 'X-Mixed-Case': 'Yes', 'Content-Length': 5 }).end('hello');
+  const ok = (response) =>
+    response.writeHead(200, { 'X-Mixed-Case': 'Yes', 'Content-Length': 5 }).end('hello');
   const begin = (response, then) => response.writeHead(200, { 'Content-Length': 100 }).write('hello', then);
   const routes = {
     '/ok': ok,

@@ -12,7 +12,11 @@ test('eight processes publish 25 artifacts each, and all 200 are in the manifest
   async function writer(name) {
     const ids = [];
     for (let number = 0; number < 25; number += 1) {
-      const { id, error } = await cli.call('artifact_publish', { content: `# Page ${name} ${number}` }, '--yes');
+      const { id, error } = await cli.call(
+        'artifact_publish',
+        { content: `# Page ${name} ${number}` },
+        '--yes',
+      );
       assert.equal(error, undefined);
       ids.push(id);
     }

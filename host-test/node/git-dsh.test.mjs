@@ -13,7 +13,12 @@ test('an edited file goes through branch, commit, push, pull request and comment
   const github = await startGitHub();
   t.after(() => github.stop());
   const { workspace, env, git } = gitWorkspace();
-  git('config', '--global', 'credential.helper', `!f() { echo username=x; echo password=${github.token}; }; f`);
+  git(
+    'config',
+    '--global',
+    'credential.helper',
+    `!f() { echo username=x; echo password=${github.token}; }; f`,
+  );
   git('clone', (await github.repo().describe()).cloneUrl, '.');
   await writeFiles(workspace, { 'README.md': '# 新标题\n' });
   const dsh = await startDsh(t, {
@@ -53,14 +58,26 @@ test('an edited file goes through branch, commit, push, pull request and comment
 test('disabling the row removes the tools, from the service too', async (t) => {
   const dsh = await startDsh(t, { patch: [{ id: 'git-workbench', disabled: true }] });
   assert.deepEqual(gitTools(dsh.request), []);
-  assert.equal(await dsh.inside((ctx) => ctx.get('dshPages').call('git_status').catch(({ code }) => code)), 'unknown-tool');
+  assert.equal(
+    await dsh.inside((ctx) =>
+      ctx
+        .get('dshPages')
+        .call('git_status')
+        .catch(({ code }) => code),
+    ),
+    'unknown-tool',
+  );
   await dsh.finish();
 });
 
 test('a read-only session is offered no tool that only changes, and the others refuse to', async (t) => {
   const { workspace, env, git } = gitWorkspace();
   git('init');
-  const dsh = await startDsh(t, { workspace, env: { ...env, DSH_PERMISSION_MODE: 'read-only' }, approve: () => 'allowed-once' });
+  const dsh = await startDsh(t, {
+    workspace,
+    env: { ...env, DSH_PERMISSION_MODE: 'read-only' },
+    approve: () => 'allowed-once',
+  });
   assert.deepEqual(gitTools(dsh.request), ['git_branch', 'git_diff', 'git_log', 'git_status', 'github_pr']);
   assert.match(await dsh.call('git_branch', { action: 'create', name: 'x' }), /not-allowed/);
   await dsh.finish();

@@ -21,15 +21,21 @@ async function project() {
   await writeFiles(workspace, { 'a.txt': 'one\n' });
   git('add', '.');
   const call = (tool, args, { options, door = 'agent', ...rest } = {}) =>
-    engine.call(tool, JSON.stringify(args), { 'git-workbench': options }, {
-      caller: { door, workspace, subagent: false },
-      home: scratchFolder(),
-      files: localFiles,
-      secrets: async () => undefined,
-      ask: async () => 'allowed',
-      ...rest,
-    });
-  const script = (path, body) => writeFileSync(join(workspace, path), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+    engine.call(
+      tool,
+      JSON.stringify(args),
+      { 'git-workbench': options },
+      {
+        caller: { door, workspace, subagent: false },
+        home: scratchFolder(),
+        files: localFiles,
+        secrets: async () => undefined,
+        ask: async () => 'allowed',
+        ...rest,
+      },
+    );
+  const script = (path, body) =>
+    writeFileSync(join(workspace, path), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
   return { workspace, env, git, call, script, options: { ghBinary: join(fakeGh({}), 'gh') } };
 }
 
@@ -80,8 +86,11 @@ test('a hook that never ends is stopped at commandTimeoutMs', async () => {
 
 test('an open prompt holds no other change up', async () => {
   const { call, git, options } = await project();
-  const ask = async () => (await call('git_commit', { message: 'From the panel' }, { options, door: 'panel' })) && 'allowed';
-  await assert.rejects(call('git_commit', { message: 'From the agent' }, { options, ask }), { code: 'changed-meanwhile' });
+  const ask = async () =>
+    (await call('git_commit', { message: 'From the panel' }, { options, door: 'panel' })) && 'allowed';
+  await assert.rejects(call('git_commit', { message: 'From the agent' }, { options, ask }), {
+    code: 'changed-meanwhile',
+  });
   assert.equal(git('log', '--format=%s'), 'From the panel');
 });
 
@@ -101,7 +110,11 @@ test('ghBinary names the gh whose login is used', async (t) => {
   const { git, call } = await project();
   git('remote', 'add', 'origin', `git@github.com:${github.repository}.git`);
   const list = (logins) =>
-    call('github_pr', { action: 'list' }, { options: { apiBaseUrl: github.apiUrl, ghBinary: join(fakeGh(logins), 'gh') } });
+    call(
+      'github_pr',
+      { action: 'list' },
+      { options: { apiBaseUrl: github.apiUrl, ghBinary: join(fakeGh(logins), 'gh') } },
+    );
   await assert.rejects(list({ 'git.example': github.token }), { code: 'no-token' });
   assert.deepEqual((await list({ 'github.com': github.token })).value.pullRequests, []);
 });
@@ -113,7 +126,10 @@ test('of saves from the same text one wins, and the file keeps its mode', async 
   const { sha256 } = (await call('git_file_read', { path: 'a.txt' }, { door: 'panel' })).value;
   const save = (text) => call('git_file_save', { path: 'a.txt', text, sha256 }, { door: 'panel' });
   const results = await Promise.allSettled(['1', '2', '3', '4'].map(save));
-  assert.deepEqual(results.flatMap(({ value }) => value?.value.text ?? []), [readFileSync(file, 'utf8')]);
+  assert.deepEqual(
+    results.flatMap(({ value }) => value?.value.text ?? []),
+    [readFileSync(file, 'utf8')],
+  );
   assert.equal(statSync(file).mode & 0o777, 0o755);
   assert.deepEqual(readdirSync(workspace).toSorted(), ['.git', 'a.txt']);
 });

@@ -76,7 +76,13 @@ for (const [name, client] of Object.entries(OFFICIAL_CLIENTS)) {
     await ours('login', { token: await service.addToken('another') });
     await ours('publish', { file });
     await theirs(client, 'publish', file);
-    assert.deepEqual((await service.artifacts()).map((each) => [each.account, each.version]), [['someone', 2], ['another', 2]]);
+    assert.deepEqual(
+      (await service.artifacts()).map((each) => [each.account, each.version]),
+      [
+        ['someone', 2],
+        ['another', 2],
+      ],
+    );
 
     await theirs(client, 'logout');
     assert.equal((await ours('whoami')).status, 'signed-out');
@@ -106,7 +112,13 @@ for (const [name, client] of Object.entries(OFFICIAL_CLIENTS)) {
 
     same(await both(['--check'], 'check'));
     same(await both(['publish', file, '--no-inline'], 'publish', { file, noInline: true }));
-    same(await both(['publish', file, '--new', '--note', '备注'], 'publish', { file, forceNew: true, note: '备注' }));
+    same(
+      await both(['publish', file, '--new', '--note', '备注'], 'publish', {
+        file,
+        forceNew: true,
+        note: '备注',
+      }),
+    );
   });
 }
 
@@ -114,7 +126,9 @@ test('our pairing request is that of the Node client', async (t) => {
   const service = await startService(t);
   const { ours, theirs } = await computer(signedOut(service));
   const code = await service.pairingCode(await service.addToken());
-  const expected = await requestsOf(service, async () => assert.equal((await theirs(OFFICIAL_CLIENTS.Node, 'bind', code)).status, 0));
+  const expected = await requestsOf(service, async () =>
+    assert.equal((await theirs(OFFICIAL_CLIENTS.Node, 'bind', code)).status, 0),
+  );
   assert.deepEqual(await requestsOf(service, () => ours('bind', { code })), expected);
 });
 
@@ -137,7 +151,10 @@ test('a page with all that the official clients miss works in Chromium from one 
     'up.svg': picture(3),
   });
   const { url, warnings } = await ours('publish', { file: 'site/index.html' });
-  assert.deepEqual(warnings.map((warning) => warning.includes('gone.png')), [true]);
+  assert.deepEqual(
+    warnings.map((warning) => warning.includes('gone.png')),
+    [true],
+  );
 
   const browser = await launchChromium();
   t.after(() => browser.close());
@@ -148,7 +165,11 @@ test('a page with all that the official clients miss works in Chromium from one 
     color: getComputedStyle(document.querySelector('p')).color,
     widths: [...document.images].map((image) => image.naturalWidth),
   }));
-  assert.deepEqual(seen, { order: ['inline', '</script>', 'module'], color: 'rgb(1, 2, 3)', widths: [1, 2, 3, 0] });
+  assert.deepEqual(seen, {
+    order: ['inline', '</script>', 'module'],
+    color: 'rgb(1, 2, 3)',
+    widths: [1, 2, 3, 0],
+  });
   const visits = (await service.log()).map(({ path }) => path).filter((path) => path !== '/favicon.ico');
   assert.deepEqual(visits, ['/api/publish', '/p/1', '/p/gone.png']);
 });
@@ -156,11 +177,16 @@ test('a page with all that the official clients miss works in Chromium from one 
 test("in DSH, a project's .env cannot send the token to another server", async (t) => {
   const [service, other] = [await startService(t), await startService(t)];
   const { HTMLRUN_CONFIG_DIR } = await signedIn(service);
-  await writeFiles(HTMLRUN_CONFIG_DIR, { config: `${configOf({ HTMLRUN_CONFIG_DIR })}base_url = ${service.url}\n` });
+  await writeFiles(HTMLRUN_CONFIG_DIR, {
+    config: `${configOf({ HTMLRUN_CONFIG_DIR })}base_url = ${service.url}\n`,
+  });
   const workspace = await writeFiles(scratchFolder(), { '.env': `HTMLRUN_BASE_URL=${other.url}\n` });
   const dsh = await startDsh(t, { workspace, env: { HTMLRUN_CONFIG_DIR, HTMLRUN_BASE_URL: undefined } });
 
-  assert.match(await dsh.call('htmlrun', { action: 'whoami' }), /HTMLRUN_BASE_URL comes from this project's \.env/);
+  assert.match(
+    await dsh.call('htmlrun', { action: 'whoami' }),
+    /HTMLRUN_BASE_URL comes from this project's \.env/,
+  );
   assert.deepEqual(await other.log(), []);
   await dsh.finish();
 });

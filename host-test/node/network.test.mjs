@@ -42,7 +42,11 @@ function checkLimits(send) {
       await Promise.all([buffer(request), sleep(3000)]);
       response.end('stored');
     });
-    const uploads = Array.from({ length: 8 }, () => ({ method: 'POST', body: 'x'.repeat(70_000), stallMs: 100 }));
+    const uploads = Array.from({ length: 8 }, () => ({
+      method: 'POST',
+      body: 'x'.repeat(70_000),
+      stallMs: 100,
+    }));
     const replies = await send(t, origin, uploads);
     assert.deepEqual(new Set(replies.map(({ text }) => text)), new Set(['stored']));
   });

@@ -62,8 +62,12 @@ test('the installed command runs, and has the component’s version', async () =
   );
 });
 
-test('the package is small', { skip: process.env.DSH_PAGES_WASM && 'skipped: the component is prebuilt' }, () => {
-  const core = statSync(join(unpacked, 'dist/components/pages/component.core.wasm')).size;
-  assert.ok(core <= 4_000_000, `The core component has ${core} bytes.`);
-  assert.ok(statSync(TARBALL).size <= 8_000_000);
-});
+test(
+  'the package is small',
+  { skip: process.env.DSH_PAGES_WASM && 'skipped: the component is prebuilt' },
+  () => {
+    const core = statSync(join(unpacked, 'dist/components/pages/component.core.wasm')).size;
+    assert.ok(core <= 4_000_000, `The core component has ${core} bytes.`);
+    assert.ok(statSync(TARBALL).size <= 8_000_000);
+  },
+);

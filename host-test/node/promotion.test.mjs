@@ -22,7 +22,10 @@ test('a draft is written, revised and promoted, and each link shows the same pag
 
   async function write(words) {
     await writeFiles(workspace, { 'plan.md': `# 季度 plan\n\n${words}\n\n![A chart](chart.png)\n` });
-    assert.doesNotMatch(await dsh.call('artifact', { command: 'write', path: 'plan', file: 'plan.md' }), /^Error/);
+    assert.doesNotMatch(
+      await dsh.call('artifact', { command: 'write', path: 'plan', file: 'plan.md' }),
+      /^Error/,
+    );
   }
 
   async function view(url) {
@@ -30,7 +33,12 @@ test('a draft is written, revised and promoted, and each link shows the same pag
     await page.goto(url);
     await page.evaluate(() => document.images[0].decode());
     const width = await page.evaluate(() => document.images[0].naturalWidth);
-    return { title: await page.title(), text: await page.innerText('body'), width, pixels: await page.screenshot() };
+    return {
+      title: await page.title(),
+      text: await page.innerText('body'),
+      width,
+      pixels: await page.screenshot(),
+    };
   }
 
   async function promote(words) {

@@ -14,10 +14,15 @@ const example = (name) => readFileSync(join(ROOT, 'examples', 'report', name));
 
 async function view(browser, url) {
   const page = await browser.newPage();
-  await page.route((address) => address.origin !== new URL(url).origin, (route) => route.abort());
+  await page.route(
+    (address) => address.origin !== new URL(url).origin,
+    (route) => route.abort(),
+  );
   await page.goto(url);
   return page.evaluate(async () => {
-    await Promise.all([...document.images].map((image) => Object.assign(image, { loading: 'eager' }).decode()));
+    await Promise.all(
+      [...document.images].map((image) => Object.assign(image, { loading: 'eager' }).decode()),
+    );
     return { text: document.body.innerText, widths: [...document.images].map((image) => image.naturalWidth) };
   });
 }
@@ -34,7 +39,8 @@ test('DSH writes a draft, revises it, promotes it twice to one link and deletes 
   assert.match(await dsh.call('skill', { name: 'writing-artifacts' }), /give each one a fallback/);
 
   const artifact = (command, rest) => dsh.call('artifact', { command, path: 'cache', ...rest });
-  const promote = async () => /http:\/\/\S+\//.exec(await dsh.call('artifact_publish', { shelf: 'cache' }))[0];
+  const promote = async () =>
+    /http:\/\/\S+\//.exec(await dsh.call('artifact_publish', { shelf: 'cache' }))[0];
   assert.match(await artifact('write', { file: 'out/report.md' }), /^Wrote cache\.html\./);
   const link = await promote();
   await artifact('write', { edits: [{ old: '# Sizing the catalogue cache', new: '# A smaller cache' }] });
@@ -59,8 +65,12 @@ test('DSH writes a draft, revises it, promotes it twice to one link and deletes 
 test('racing processes each leave their revision', async () => {
   const cli = makeCli();
   const contents = ['0', '1', '2', '3', '4', '5'];
-  await Promise.all(contents.map((content) => cli.call('artifact', { command: 'write', path: 'a', content })));
+  await Promise.all(
+    contents.map((content) => cli.call('artifact', { command: 'write', path: 'a', content })),
+  );
   const { revisions } = await cli.call('artifact_revisions', { action: 'list', path: 'a' });
-  const pages = await Promise.all([...revisions, {}].map(({ id }) => cli.call('artifact_revisions', { action: 'read', path: 'a', id })));
+  const pages = await Promise.all(
+    [...revisions, {}].map(({ id }) => cli.call('artifact_revisions', { action: 'read', path: 'a', id })),
+  );
   assert.deepEqual(pages.map(({ content }) => content).toSorted(), contents);
 });

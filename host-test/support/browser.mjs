@@ -26,7 +26,10 @@ export async function visit(t, browser, url, options = {}) {
 /** The serious and critical findings of axe-core, in `scope` if one is given. */
 export async function seriousFindings(page, scope, options = {}) {
   await page.evaluate(AXE);
-  const { violations } = await page.evaluate(([within, how]) => globalThis.axe.run(within ?? document, how), [scope, options]);
+  const { violations } = await page.evaluate(
+    ([within, how]) => globalThis.axe.run(within ?? document, how),
+    [scope, options],
+  );
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);

@@ -5,7 +5,12 @@ import { noHtmlRun, ROOT, scratchFolder } from './paths.mjs';
 
 /** An environment with none of the developer's tokens, logins, proxies or settings. */
 export function cleanEnvironment(variables) {
-  const folders = [fakeGh({}), dirname(process.execPath), join(ROOT, 'host-test', 'node_modules', '.bin'), process.env.PATH];
+  const folders = [
+    fakeGh({}),
+    dirname(process.execPath),
+    join(ROOT, 'host-test', 'node_modules', '.bin'),
+    process.env.PATH,
+  ];
   const [home, htmlRun] = [scratchFolder(), noHtmlRun()];
   // A second guard, for a program that misses the variables.
   mkdirSync(join(home, '.htmlrun'));

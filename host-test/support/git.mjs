@@ -8,7 +8,15 @@ import { scratchFolder } from './paths.mjs';
 export function gitWorkspace() {
   const workspace = scratchFolder();
   const env = { GIT_CONFIG_GLOBAL: join(scratchFolder(), 'gitconfig'), GIT_CONFIG_NOSYSTEM: '1' };
-  writeFileSync(env.GIT_CONFIG_GLOBAL, '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n');
-  const options = { cwd: workspace, env: { PATH: process.env.PATH, ...env }, encoding: 'utf8', stdio: 'pipe' };
+  writeFileSync(
+    env.GIT_CONFIG_GLOBAL,
+    '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n',
+  );
+  const options = {
+    cwd: workspace,
+    env: { PATH: process.env.PATH, ...env },
+    encoding: 'utf8',
+    stdio: 'pipe',
+  };
   return { workspace, env, git: (...args) => execFileSync('git', args, options).trimEnd() };
 }

@@ -24,7 +24,13 @@ export const OFFICIAL_CLIENTS = {
 };
 
 export function runClient([program, ...first], args, { cwd, env }) {
-  return finished(spawn(program, [...first, ...args], { cwd, env: cleanEnvironment(env), stdio: ['ignore', 'pipe', 'pipe'] }));
+  return finished(
+    spawn(program, [...first, ...args], {
+      cwd,
+      env: cleanEnvironment(env),
+      stdio: ['ignore', 'pipe', 'pipe'],
+    }),
+  );
 }
 
 /** The variables of a computer that has never met `service`. */

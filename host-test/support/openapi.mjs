@@ -15,12 +15,21 @@ function repair(_key, node) {
   return { anyOf: [{ type: 'null' }, schema] };
 }
 
-const formats = { uri: URL.canParse, 'date-time': /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/ };
+const formats = {
+  uri: URL.canParse,
+  'date-time': /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/,
+};
 const options = { strict: false, validateSchema: false, logger: false, formats };
 const bodies = new Ajv(options).addSchema({ components: spec.components }, 'github');
 const queries = new Ajv({ ...options, coerceTypes: true });
 
-const follow = (node) => (node?.$ref ? node.$ref.split('/').slice(1).reduce((at, key) => at[key], spec) : node);
+const follow = (node) =>
+  node?.$ref
+    ? node.$ref
+        .split('/')
+        .slice(1)
+        .reduce((at, key) => at[key], spec)
+    : node;
 
 /** Parameters that may hold slashes. */
 const SPANS = /\{(?:path|ref|branch|tree_sha)\}$/;
@@ -60,7 +69,8 @@ function* requestProblems(operation, { query, body, headers }) {
     if (!schema) yield `unknown query parameter ${name}`;
     else if (!queries.validate(schema, value)) yield `query parameter ${name}: ${queries.errorsText()}`;
   }
-  for (const { name, required } of parameters) if (required && !given.has(name)) yield `no query parameter ${name}`;
+  for (const { name, required } of parameters)
+    if (required && !given.has(name)) yield `no query parameter ${name}`;
 
   const described = follow(operation.requestBody);
   const schema = described?.content['application/json']?.schema;
@@ -72,7 +82,8 @@ function* requestProblems(operation, { query, body, headers }) {
     if (problem) yield `request body: ${problem}`;
     // The description allows any extra field, and GitHub would ignore a misspelt one.
     const known = follow(schema).properties;
-    for (const field of known ? Object.keys(value) : []) if (!(field in known)) yield `unknown request field ${field}`;
+    for (const field of known ? Object.keys(value) : [])
+      if (!(field in known)) yield `unknown request field ${field}`;
   } else if (body !== '{}') {
     yield 'a request body where none is described';
   }
@@ -91,7 +102,10 @@ function* replyProblems(operation, { status, headers, body }) {
   }
   const schema = described?.content?.['application/json']?.schema ?? spec.components.schemas['basic-error'];
   // Where the description offers several forms of an error, every error fits all of them.
-  const problem = mismatch(status >= 400 && schema.oneOf ? { anyOf: schema.oneOf } : schema, JSON.parse(body));
+  const problem = mismatch(
+    status >= 400 && schema.oneOf ? { anyOf: schema.oneOf } : schema,
+    JSON.parse(body),
+  );
   if (problem) yield `reply ${status}: ${problem}`;
 }
 
@@ -108,7 +122,8 @@ export function checkAgainstOpenApi(exchanges, { requests = true } = {}) {
     const operation = operationOf(exchange);
     const problems = operation ? [] : ['no such operation'];
     if (operation && requests) problems.push(...requestProblems(operation, exchange));
-    if (operation && exchange.response && !exchange.faulted) problems.push(...replyProblems(operation, exchange.response));
+    if (operation && exchange.response && !exchange.faulted)
+      problems.push(...replyProblems(operation, exchange.response));
     return problems.map((problem) => `${exchange.method} ${exchange.path}: ${problem}`);
   });
 }

@@ -18,7 +18,8 @@ const SETTLE_MS = 200;
  * Options: `empty`, `docs` and `enterprise`, as the binary's flags, and `binary`.
  */
 export async function startGitHub({ binary = BINARY, ...flags } = {}) {
-  if (!existsSync(binary)) throw new Error(`${binary} is missing: run \`cargo build -p dsh-pages-simulators\``);
+  if (!existsSync(binary))
+    throw new Error(`${binary} is missing: run \`cargo build -p dsh-pages-simulators\``);
   const chosen = Object.keys(flags).filter((name) => flags[name]);
   const child = spawn(binary, ['--until-stdin-closes', ...chosen.map((name) => `--${name}`)], {
     stdio: ['pipe', 'pipe', 'inherit'],

@@ -75,7 +75,8 @@ export class Keyring {
 
   hold(name: string, value: string): void {
     const binding = this.binding(name);
-    if (binding) this.#resolved.set(binding, [{ value, source: 'other' }, ...(this.#resolved.get(binding) ?? [])]);
+    if (binding)
+      this.#resolved.set(binding, [{ value, source: 'other' }, ...(this.#resolved.get(binding) ?? [])]);
   }
 
   originOf({ name, origin }: Tools.Binding): string | undefined {
@@ -88,13 +89,18 @@ export class Keyring {
   }
 
   blank(text: string): string {
-    return this.#values().reduce((rest, value) => rest.replaceAll(value, BLANK.repeat(Buffer.byteLength(value))), text);
+    return this.#values().reduce(
+      (rest, value) => rest.replaceAll(value, BLANK.repeat(Buffer.byteLength(value))),
+      text,
+    );
   }
 
   /** Blanks strings only, so that the result is still JSON whatever a secret looks like. */
   blankJson(json: string): string {
     if (!this.#values().some((value) => json.includes(JSON.stringify(value).slice(1, -1)))) return json;
-    return JSON.stringify(JSON.parse(json), (_, item: unknown) => (typeof item === 'string' ? this.blank(item) : item));
+    return JSON.stringify(JSON.parse(json), (_, item: unknown) =>
+      typeof item === 'string' ? this.blank(item) : item,
+    );
   }
 
   blankInPlace(bytes: Uint8Array): void {

@@ -5,7 +5,8 @@ import type { Git, Tools } from '../world.ts';
 export function git(programs: Tools.Programs | undefined, workspace: string | undefined): typeof Git {
   function run(batch: Git.Command[]): GitResult[] {
     const refuse = (val: Git.Error) => batch.map((): GitResult => ({ tag: 'err', val }));
-    if (!programs || !batch.every(({ subcommand }) => programs.subcommands.includes(subcommand))) return refuse({ tag: 'denied' });
+    if (!programs || !batch.every(({ subcommand }) => programs.subcommands.includes(subcommand)))
+      return refuse({ tag: 'denied' });
     if (workspace === undefined) return refuse({ tag: 'no-workspace' });
     const runs = batch.map((command) => ({
       ...command,

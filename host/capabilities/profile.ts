@@ -21,7 +21,11 @@ export class Profile {
 
   constructor(layout: Tools.Profile, defaultAddress: string | undefined) {
     const { folderVariable, secret, address } = layout;
-    const [folder, ownSecret, ownAddress] = this.#variables([folderVariable, secret.variable, address.variable]);
+    const [folder, ownSecret, ownAddress] = this.#variables([
+      folderVariable,
+      secret.variable,
+      address.variable,
+    ]);
     this.#layout = layout;
     this.path = resolve(folder ? expandHome(folder) : resolve(homedir(), layout.folder), layout.file);
     try {
@@ -29,7 +33,10 @@ export class Profile {
     } catch (thrown) {
       this.#fault ??= `${this.path} cannot be read: ${messageOf(thrown)}`;
     }
-    const found = [{ value: ownSecret, source: 'env' }, { value: this.#values.get(secret.key), source: 'file' }] as const;
+    const found = [
+      { value: ownSecret, source: 'env' },
+      { value: this.#values.get(secret.key), source: 'file' },
+    ] as const;
     this.secrets = found.flatMap(({ value, source }) => (value ? [{ value, source }] : []));
     const chosen = ownAddress ?? this.#values.get(address.key) ?? defaultAddress;
     if (!defaultAddress) this.#fault = 'the binding has no origin';
@@ -45,7 +52,8 @@ export class Profile {
     const { section, secret, openKeys } = this.#layout;
     if (this.#fault) throw new Error(this.#fault);
     for (const [key, value] of changes) {
-      if ((key !== secret.key && !openKeys.includes(key)) || /[^!-~]/.test(value ?? '')) throw new Error(`${key} may not be set so`);
+      if ((key !== secret.key && !openKeys.includes(key)) || /[^!-~]/.test(value ?? ''))
+        throw new Error(`${key} may not be set so`);
     }
     let written = '';
     replace(this.path, () => {

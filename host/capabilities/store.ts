@@ -20,7 +20,8 @@ export function store(areas: Tools.Area[], home: string): typeof Store {
     read: (area, path) => orFailed(() => read(locate(area, path))),
     swap: (area, path, expected, bytes) => orFailed(() => swap(locate(area, path), expected, bytes)),
     entries: (area, path) => orFailed(() => entries(path === '' ? inArea(area, []) : locate(area, path))),
-    removeFolder: (area, path) => orFailed(() => rmSync(locate(area, path), { recursive: true, force: true })),
+    removeFolder: (area, path) =>
+      orFailed(() => rmSync(locate(area, path), { recursive: true, force: true })),
   };
 }
 

@@ -45,12 +45,18 @@ export class Engine {
   constructor({ components = COMPONENTS, deadlines, transport = viaFetch }: EngineOptions = {}) {
     this.#network = new Network(transport);
     this.#components = components;
-    this.#pool = new Pool(() => new Thread(WORKER_SCRIPT, components, { ...DEFAULT_DEADLINES, ...deadlines }));
+    this.#pool = new Pool(
+      () => new Thread(WORKER_SCRIPT, components, { ...DEFAULT_DEADLINES, ...deadlines }),
+    );
   }
 
   describe(config: Config, caller?: Tools.Caller): Promise<Tools.Catalog> {
     return this.#track(undefined, (signal) =>
-      this.#pool.run({ run: 'describe', config: JSON.stringify(config), caller }, this.#basics(signal), signal),
+      this.#pool.run(
+        { run: 'describe', config: JSON.stringify(config), caller },
+        this.#basics(signal),
+        signal,
+      ),
     );
   }
 
@@ -60,7 +66,15 @@ export class Engine {
       const { caller, home } = door;
       const configJson = JSON.stringify(config);
       const grant = await this.#grantFor(tool, configJson, signal);
-      const job = { run: 'call', tool, arguments: argumentsJson, config: configJson, caller, grant, home } as const;
+      const job = {
+        run: 'call',
+        tool,
+        arguments: argumentsJson,
+        config: configJson,
+        caller,
+        grant,
+        home,
+      } as const;
       const git = new GitSession();
       const services = this.#services(door, grant, git, signal);
       const { value, text, meta } = await this.#pool.run(job, services, signal).finally(() => git.end());
@@ -99,7 +113,9 @@ export class Engine {
   async #grantFor(tool: string, config: string, signal: AbortSignal): Promise<Tools.Grant> {
     if (this.#grants.config !== config) this.#grants = { config, byTool: new Map() };
     const { byTool } = this.#grants;
-    const grant = byTool.get(tool) ?? (await this.#pool.run({ run: 'grantFor', tool, config }, this.#basics(signal), signal));
+    const grant =
+      byTool.get(tool) ??
+      (await this.#pool.run({ run: 'grantFor', tool, config }, this.#basics(signal), signal));
     byTool.set(tool, grant);
     return grant;
   }
@@ -147,7 +163,8 @@ export class Engine {
 /** Reads at once, so that compiling goes on in the background whatever this thread does next. */
 async function compileFolder(folder: string): Promise<CoreModules> {
   const names = readdirSync(folder).filter((name) => name.endsWith('.wasm'));
-  const compile = async (name: string) => [name, await WebAssembly.compile(readFileSync(join(folder, name)))] as const;
+  const compile = async (name: string) =>
+    [name, await WebAssembly.compile(readFileSync(join(folder, name)))] as const;
   return Object.fromEntries(await Promise.all(names.map(compile)));
 }
 

@@ -32,7 +32,9 @@ export class GitSession {
     if (this.#locked) return;
     this.#locked = true;
     const earlier = queues.get(repository);
-    const turn: Promise<unknown> = Promise.all([earlier, this.#ended.promise]).then(() => queues.get(repository) === turn && queues.delete(repository));
+    const turn: Promise<unknown> = Promise.all([earlier, this.#ended.promise]).then(
+      () => queues.get(repository) === turn && queues.delete(repository),
+    );
     queues.set(repository, turn);
     await earlier;
   }
@@ -58,20 +60,30 @@ export class GitSession {
 
 function start(command: GitRun): ChildProcess {
   const { spawn } = process.getBuiltinModule('node:child_process');
-  return spawn(command.program, ['-C', command.folder, '--no-pager', command.subcommand, ...command.arguments], {
-    // Windows looks for a program in the working folder first, so that is not the workspace.
-    cwd: dirname(process.execPath),
-    env: environment(command),
-    stdio: [command.input.length > 0 ? 'pipe' : 'ignore', 'pipe', 'pipe'],
-    // A session of its own has no terminal for ssh to prompt on, and can be stopped as a whole.
-    detached: process.platform !== 'win32',
-    windowsHide: true,
-  });
+  return spawn(
+    command.program,
+    ['-C', command.folder, '--no-pager', command.subcommand, ...command.arguments],
+    {
+      // Windows looks for a program in the working folder first, so that is not the workspace.
+      cwd: dirname(process.execPath),
+      env: environment(command),
+      stdio: [command.input.length > 0 ? 'pipe' : 'ignore', 'pipe', 'pipe'],
+      // A session of its own has no terminal for ssh to prompt on, and can be stopped as a whole.
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    },
+  );
 }
 
 function environment({ config, transports }: GitRun): NodeJS.ProcessEnv {
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_') || INHERITED.test(name));
-  const env: NodeJS.ProcessEnv = { ...Object.fromEntries(inherited), ...UNATTENDED, GIT_CONFIG_COUNT: String(config.length) };
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !name.startsWith('GIT_') || INHERITED.test(name),
+  );
+  const env: NodeJS.ProcessEnv = {
+    ...Object.fromEntries(inherited),
+    ...UNATTENDED,
+    GIT_CONFIG_COUNT: String(config.length),
+  };
   // A relative entry would find programs in the workspace.
   env['PATH'] &&= env['PATH'].split(delimiter).filter(isAbsolute).join(delimiter);
   for (const [index, [key, value]] of config.entries()) {
@@ -100,7 +112,10 @@ function collect(child: ChildProcess, { input, timeoutMs, maxOutputBytes }: GitR
   return new Promise<GitResult>((resolve, reject) => {
     child.once('error', reject).once('close', (code) => {
       if (stopped === 'late') return resolve({ tag: 'err', val: { tag: 'timed-out' } });
-      resolve({ tag: 'ok', val: { ...(stopped ? {} : { status: code ?? -1 }), stdout: stdout(), stderr: stderr() } });
+      resolve({
+        tag: 'ok',
+        val: { ...(stopped ? {} : { status: code ?? -1 }), stdout: stdout(), stderr: stderr() },
+      });
     });
   }).finally(() => clearTimeout(timer));
 }

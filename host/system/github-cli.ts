@@ -8,7 +8,12 @@ const SERVER_VARIABLES = ['GH_ENTERPRISE_TOKEN', 'GITHUB_ENTERPRISE_TOKEN'];
 const TIMEOUT_MS = 15_000;
 
 /** The token that `gh` would use for a host. */
-export async function githubLogin(gh: string, host: string, secrets: NamedSecrets, signal: AbortSignal): Promise<Held | undefined> {
+export async function githubLogin(
+  gh: string,
+  host: string,
+  secrets: NamedSecrets,
+  signal: AbortSignal,
+): Promise<Held | undefined> {
   const inCloud = host === 'github.com' || host.endsWith('.ghe.com');
   for (const name of inCloud ? CLOUD_VARIABLES : SERVER_VARIABLES) {
     const held = await secrets(name);

@@ -24,12 +24,20 @@ export function readSection(file: string, section: string): Map<string, string> 
 }
 
 /** No value removes the key. */
-export function changeSection(file: string, section: string, changes: [string, string | undefined][]): string {
+export function changeSection(
+  file: string,
+  section: string,
+  changes: [string, string | undefined][],
+): string {
   const kept = parse(file, section).filter(({ entry }) => !changes.some(([key]) => key === entry?.[0]));
   const heading = kept.findIndex(({ opensSection }) => opensSection);
   const lines = kept.map(({ text }) => text);
   if (heading < 0) lines.unshift(`[${section}]`);
-  lines.splice(Math.max(heading, 0) + 1, 0, ...changes.flatMap(([key, value]) => (value === undefined ? [] : [`${key} = ${value}`])));
+  lines.splice(
+    Math.max(heading, 0) + 1,
+    0,
+    ...changes.flatMap(([key, value]) => (value === undefined ? [] : [`${key} = ${value}`])),
+  );
   const ending = file.includes('\r\n') ? '\r\n' : '\n';
   return lines.join(ending) + ending;
 }

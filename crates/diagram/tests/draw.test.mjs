@@ -52,7 +52,11 @@ test('no source puts a script or an outside address into the drawing', async (t)
 });
 
 test('what cannot be drawn says why', async (t) => {
-  const [broken, unknown, large] = await draw(t, ['graph TD\n  A-->', 'sankey-beta\na,b,1', 'x'.repeat(50_001)]);
+  const [broken, unknown, large] = await draw(t, [
+    'graph TD\n  A-->',
+    'sankey-beta\na,b,1',
+    'x'.repeat(50_001),
+  ]);
   assert.match(broken.error, /parse error/);
   assert.equal(unknown.error, 'Unsupported diagram type: sankey');
   assert.equal(large.error, 'it has more than 50000 characters');
@@ -66,20 +70,32 @@ test('flowchart labels need no quotes around their brackets', async (t) => {
       end
       B --> C[(Store (main))] --> D["kept (as is)"] --> E(say "hi" twice)`,
   ]);
-  for (const label of ['Data (EU)', 'retry(3)', 'GET /a/{id}', 'rows[0] ok?', 'Store (main)', 'kept (as is)', 'say "hi" twice']) {
+  for (const label of [
+    'Data (EU)',
+    'retry(3)',
+    'GET /a/{id}',
+    'rows[0] ok?',
+    'Store (main)',
+    'kept (as is)',
+    'say "hi" twice',
+  ]) {
     assert.ok(svg.includes(`>${label}<`), label);
   }
 });
 
 test('text on a dark fill is light, unless its author chose a colour', async (t) => {
   const styles = ['fill:#2d2d2d', 'fill:#036,stroke:#000;', 'fill:#f96', 'fill:#222,color:#ff0'];
-  const drawn = await draw(t, styles.map((style) => `graph TD\n  A\n  style A ${style}`));
+  const drawn = await draw(
+    t,
+    styles.map((style) => `graph TD\n  A\n  style A ${style}`),
+  );
   const isLight = drawn.map(({ svg }) => /style="[^"]*\bcolor: ?#fff\b/.test(svg));
   assert.deepEqual(isLight, [true, true, false, false]);
 });
 
 test('long labels get room', async (t) => {
-  const bars = (label) => `xychart-beta\n  x-axis [${[...'abcdefghijkl'].map((c) => label + c)}]\n  bar [1, 2]`;
+  const bars = (label) =>
+    `xychart-beta\n  x-axis [${[...'abcdefghijkl'].map((c) => label + c)}]\n  bar [1, 2]`;
   const [crowded, roomy, gantt, pie, note] = await draw(t, [
     bars('September'),
     bars('Q'),

@@ -17,7 +17,9 @@ function decode(base64) {
 }
 
 async function decrypt() {
-  const key = await crypto.subtle.importKey('raw', decode(location.hash.slice(1)), 'AES-GCM', false, ['decrypt']);
+  const key = await crypto.subtle.importKey('raw', decode(location.hash.slice(1)), 'AES-GCM', false, [
+    'decrypt',
+  ]);
   const sealed = decode(element('ciphertext').textContent);
   const additionalData = new TextEncoder().encode('dsh-pages 1 page');
   const cipher = { name: 'AES-GCM', iv: sealed.subarray(0, NONCE_BYTES), additionalData };
@@ -26,7 +28,9 @@ async function decrypt() {
 
 /** @param {string} html */
 function show(html) {
-  const helper = Object.assign(document.createElement('script'), { textContent: element('inside').textContent });
+  const helper = Object.assign(document.createElement('script'), {
+    textContent: element('inside').textContent,
+  });
   const frame = document.createElement('iframe');
   frame.title = document.title;
   frame.setAttribute('sandbox', SANDBOX);
@@ -39,7 +43,8 @@ function show(html) {
   addEventListener('message', ({ source, data }) => {
     if (source !== frame.contentWindow) return;
     if (data.title) document.title = frame.title = String(data.title);
-    if (data.height) frame.style.cssText = `--width: ${Number(data.width)}px; --height: ${Number(data.height)}px`;
+    if (data.height)
+      frame.style.cssText = `--width: ${Number(data.width)}px; --height: ${Number(data.height)}px`;
     const link = String(data.link);
     if (/^(https?|mailto|tel):/.test(link)) open(link, '_blank', 'noopener,noreferrer');
   });
