@@ -45,9 +45,12 @@ export class Engine {
   constructor({ components = COMPONENTS, deadlines, transport = viaFetch }: EngineOptions = {}) {
     this.#network = new Network(transport);
     this.#components = components;
-    this.#pool = new Pool(
-      () => new Thread(WORKER_SCRIPT, components, { ...DEFAULT_DEADLINES, ...deadlines }),
-    );
+    this.#pool = new Pool(() => {
+      const thread = new Thread(WORKER_SCRIPT, components, { ...DEFAULT_DEADLINES, ...deadlines });
+      // Compiles while the worker starts. A failure is reported when the worker asks.
+      this.#compile('pages').catch(() => {});
+      return thread;
+    });
   }
 
   describe(config: Config, caller?: Tools.Caller): Promise<Tools.Catalog> {
@@ -121,8 +124,6 @@ export class Engine {
   }
 
   #basics(signal: AbortSignal): Pick<Services, 'compile' | 'sleep' | 'progress'> {
-    // Compiles while the first worker starts. A failure is reported when the worker asks.
-    this.#compile('pages').catch(() => {});
     return {
       compile: (component) => this.#compile(component),
       sleep: (ms) => sleep(ms, undefined, { signal }),

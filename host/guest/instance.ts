@@ -11,8 +11,17 @@ interface Bindings {
     getCoreModule: (name: string) => WebAssembly.Module | undefined,
     imports: object,
     instantiateCore: (module: WebAssembly.Module, imports: WebAssembly.Imports) => WebAssembly.Instance,
+    options: typeof OPTIONS,
   ): unknown;
 }
+
+/**
+ * The bindings try `promising`, and drop the result. Where it is missing, V8 parses them anew to word
+ * each error, which takes three times as long as making the instance.
+ */
+const OPTIONS = {
+  shim: { globals: { WebAssembly: Object.create(WebAssembly, { promising: { value: Object } }) as object } },
+};
 
 const loaded = new Map<ComponentName, { bindings: Bindings; modules: CoreModules }>();
 
@@ -43,6 +52,7 @@ export class Instance<Exports> {
         this.#memory ??= core.exports['memory'] as WebAssembly.Memory | undefined;
         return core;
       },
+      OPTIONS,
     ) as Exports;
   }
 
