@@ -3,17 +3,23 @@
 //! Members are found by their own headers, wherever they are. That covers Office documents, an
 //! archive stored in another, and entries that a zip's directory no longer lists.
 
+use memchr::memmem::find_iter;
 use miniz_oxide::inflate::TINFLStatus;
 use miniz_oxide::inflate::core::inflate_flags::TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF;
 use miniz_oxide::inflate::core::{DecompressorOxide, decompress};
+
+use crate::embedded;
 
 const MAX_UNPACKED: usize = 64 << 20;
 const MAX_MEMBERS: usize = 10_000;
 const MAX_DEPTH: usize = 4;
 const MAX_GZIP_NAME: usize = 4096;
 
-/// Visits the file, then every member. False if a limit left something unvisited.
-pub fn for_each_file(bytes: &[u8], visit: &mut dyn FnMut(&[u8])) -> bool {
+/// Takes a file and, for one inside a `data:` address, the line of that address.
+type Visit<'a> = &'a mut dyn FnMut(&[u8], Option<usize>);
+
+/// Visits the file, then all that is packed in it. False if a limit left something unvisited.
+pub fn for_each_file(bytes: &[u8], visit: Visit) -> bool {
     Budget { bytes: MAX_UNPACKED, members: MAX_MEMBERS }.walk(bytes, MAX_DEPTH, visit).is_some()
 }
 
@@ -23,16 +29,18 @@ struct Budget {
 }
 
 impl Budget {
-    fn walk(&mut self, file: &[u8], depth: usize, visit: &mut dyn FnMut(&[u8])) -> Option<()> {
-        visit(file);
+    fn walk(&mut self, file: &[u8], depth: usize, visit: Visit) -> Option<()> {
+        visit(file, None);
+        // These need no budget: each level is a quarter smaller than the last.
+        for (embedded, line) in embedded::files(file) {
+            self.walk(&embedded, depth, &mut |inner, _| visit(inner, Some(line)))?;
+        }
         let mut resume = 0;
-        // Each signature has a control byte that text lacks.
-        for at in memchr::memchr2_iter(0x1f, 0x03, file) {
+        for at in signatures(file) {
             if at < resume {
                 continue;
             }
-            let stream =
-                gzip_stream(&file[at..]).or_else(|| zip_stream(&file[at.checked_sub(2)?..]));
+            let stream = gzip_stream(&file[at..]).or_else(|| zip_stream(&file[at..]));
             let Some(stream) = stream else { continue };
             self.members = self.members.checked_sub(1)?;
             let (member, read, status) = inflate(stream, self.bytes);
@@ -50,6 +58,14 @@ impl Budget {
         }
         Some(())
     }
+}
+
+/// Where a gzip or a zip member may start, in order.
+fn signatures(file: &[u8]) -> Vec<usize> {
+    let mut found: Vec<_> =
+        find_iter(file, b"\x1f\x8b\x08").chain(find_iter(file, b"PK\x03\x04")).collect();
+    found.sort_unstable();
+    found
 }
 
 /// The deflate stream after a gzip header (RFC 1952).

@@ -28,6 +28,8 @@ pub fn find(text: &[u8], report: Report) {
             [.., b':'] if after.starts_with(b"//") => http::url(&after[2..]),
             [before @ .., b':' | b'='] => assigned(before, after),
             [before @ .., b' ', b'|'] => table_cell(before, after),
+            // Most tags have no text after them.
+            [.., b'>'] if matches!(after, [b'<' | b'\n' | b' ', ..]) => None,
             [before @ .., b'>'] => element(before, after),
             [before @ .., b'"' | b'\'', b','] => second_argument(before, after),
             _ => head.strip_suffix(FULL_WIDTH_COLON).and_then(|before| assigned(before, after)),

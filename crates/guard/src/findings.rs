@@ -34,6 +34,16 @@ impl Finding {
 /// Takes a rule's kind, the offset at which it matched, and the value.
 pub type Report<'a> = &'a mut dyn FnMut(&'static str, usize, &[u8]);
 
+type Rule = fn(&[u8], Report);
+
+const RULES: [Rule; 5] = [
+    private_key::find,
+    assignment::find,
+    assignment::find_in_prose,
+    http::find_bearer,
+    http::find_curl_login,
+];
+
 #[derive(Default)]
 pub struct Findings {
     listed: Vec<Finding>,
@@ -43,32 +53,18 @@ pub struct Findings {
 impl Findings {
     /// The most specific rules run first, since a value keeps the first kind that it gets.
     pub fn add_shapes_in(&mut self, text: &Text) {
-        let Text { raw, plain, joined, runs } = text;
+        let Text { raw, plain, joined, runs, line: outer_line } = text;
+        let mut add = |kind, line, value: &[u8]| self.add(kind, outer_line.unwrap_or(line), value);
         token::find(&joined.bytes, runs, &joined.seams, &mut |kind, at, value| {
-            self.add(kind, joined.line_at(at), value);
+            add(kind, joined.line_at(at), value);
         });
         // Dropping a tag or an escape can also glue a token to its neighbour.
         if text.has_escapes() {
-            self.add_by(raw, token::find_on_single_lines);
+            by_line(raw, token::find_on_single_lines, &mut add);
         }
-        self.add_by(&plain.bytes, private_key::find);
-        self.add_by(&plain.bytes, assignment::find);
-        self.add_by(&plain.bytes, assignment::find_in_prose);
-        self.add_by(&plain.bytes, http::find_bearer);
-        self.add_by(&plain.bytes, http::find_curl_login);
-    }
-
-    /// Counts lines onwards from the last report, since reports come mostly in order.
-    fn add_by(&mut self, text: &[u8], rule: fn(&[u8], Report)) {
-        let (mut counted, mut line) = (0, 1);
-        rule(text, &mut |kind, at, value| {
-            if at < counted {
-                (counted, line) = (0, 1);
-            }
-            line += scan::count_newlines(&text[counted..at]);
-            counted = at;
-            self.add(kind, line, value);
-        });
+        for rule in RULES {
+            by_line(&plain.bytes, rule, &mut add);
+        }
     }
 
     pub fn add(&mut self, kind: &'static str, line: usize, value: &[u8]) {
@@ -95,6 +91,19 @@ impl Findings {
         });
         held_line.map(Finding::held).into_iter().chain(excess).chain(self.listed).collect()
     }
+}
+
+/// Reports lines in place of offsets. It counts on from the last, since they come mostly in order.
+fn by_line(text: &[u8], rule: Rule, report: Report) {
+    let (mut counted, mut line) = (0, 1);
+    rule(text, &mut |kind, at, value| {
+        if at < counted {
+            (counted, line) = (0, 1);
+        }
+        line += scan::count_newlines(&text[counted..at]);
+        counted = at;
+        report(kind, line, value);
+    });
 }
 
 fn fingerprint(value: &[u8]) -> [u8; 20] {

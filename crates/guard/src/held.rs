@@ -21,6 +21,9 @@ pub fn find_line(text: &Text, holds: Holds) -> Option<usize> {
     if !contains(text, holds) {
         return None;
     }
+    if text.line.is_some() {
+        return text.line;
+    }
     let raw = text.raw;
     let mut hit = |from: usize, to: usize| contains(&Text::new(&raw[from..to]), holds);
     let end = bisect(0, raw.len(), |clean, middle| hit(clean.saturating_sub(REACH), middle));

@@ -1,12 +1,15 @@
 //! Screens paths and content for secrets, with no I/O of its own.
 //!
-//! Content is unpacked ([`archive`], [`utf16`]) into texts. Each text is read in three forms: as
-//! it is, with escapes and highlighting undone ([`unescape`]), and with lines joined ([`joined`]).
-//! [`held`] asks the host about those forms, and the rule modules look for known shapes in them.
+//! Content is unpacked ([`archive`], [`embedded`], [`binary`], [`utf16`]) into texts. Each text is
+//! read in three forms: as it is, with escapes and highlighting undone ([`unescape`]), and with
+//! lines joined ([`joined`]). [`held`] asks the host about those forms, and the rule modules look
+//! for known shapes in them.
 
 mod archive;
 mod assignment;
+mod binary;
 mod code;
+mod embedded;
 mod findings;
 mod held;
 mod http;
@@ -15,6 +18,7 @@ mod label;
 mod path;
 mod private_key;
 mod scan;
+mod shape;
 mod text;
 mod token;
 mod unescape;
@@ -54,8 +58,9 @@ pub fn screen_held(bytes: &[u8], holds: &mut dyn FnMut(&[u8]) -> bool) -> Option
 
 /// Visits the file and all that is packed in it. False if an archive was past the limits.
 fn for_each_text(bytes: &[u8], visit: &mut dyn FnMut(&Text)) -> bool {
-    archive::for_each_file(bytes, &mut |file| {
-        utf16::for_each_reading(file, &mut |reading| visit(&Text::new(reading)));
-        visit(&Text::new(file));
+    archive::for_each_file(bytes, &mut |file, line| {
+        let mut read = |text: &[u8]| visit(&Text { line, ..Text::new(text) });
+        utf16::for_each_reading(file, &mut read);
+        read(&binary::legible(file));
     })
 }

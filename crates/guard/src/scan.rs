@@ -19,7 +19,7 @@ pub fn is(bytes: u8x16, byte: u8) -> u8x16 {
 }
 
 #[inline(always)]
-fn between(bytes: u8x16, first: u8, last: u8) -> u8x16 {
+pub fn between(bytes: u8x16, first: u8, last: u8) -> u8x16 {
     let offset = bytes - u8x16::splat(first);
     offset.min(u8x16::splat(last - first)).simd_eq(offset)
 }
@@ -75,28 +75,62 @@ pub fn for_each_byte(text: &[u8], class: impl Class, mut visit: impl FnMut(usize
     }
 }
 
+/// Visits the offset of every byte of the class in a part of the text.
+#[inline(always)]
+pub fn for_each_in(
+    text: &[u8],
+    part: Range<usize>,
+    class: impl Class,
+    mut visit: impl FnMut(usize),
+) {
+    for block in part.clone().step_by(BLOCK) {
+        let mut bits =
+            mask(text, block, class) & u64::MAX >> BLOCK.saturating_sub(part.end - block);
+        while bits != 0 {
+            visit(block + bits.trailing_zeros() as usize);
+            bits &= bits - 1;
+        }
+    }
+}
+
 /// Every unbroken run of at least [`MIN_RUN`] bytes of the class.
 pub fn long_runs(text: &[u8], class: impl Class) -> Vec<Range<usize>> {
+    runs_of::<MIN_RUN>(text, class)
+}
+
+/// Every unbroken run of at least `LEAST` bytes of the class, which is 8 to 16.
+pub fn runs_of<const LEAST: usize>(text: &[u8], class: impl Class) -> Vec<Range<usize>> {
     let mut runs = Vec::new();
     let mut at = 0;
     while at < text.len() {
         let bits = mask(text, at, class);
-        let starts = [1, 2, 4, MIN_RUN - 8].iter().fold(bits, |bits, shift| bits & (bits >> shift));
+        let starts = [1, 2, 4, LEAST - 8].iter().fold(bits, |bits, shift| bits & (bits >> shift));
         if starts == 0 {
-            at += BLOCK - (MIN_RUN - 1);
+            at += BLOCK - (LEAST - 1);
             continue;
         }
         let skipped = starts.trailing_zeros();
         let start = at + skipped as usize;
         let mut end = start + (bits >> skipped).trailing_ones() as usize;
-        while end == at + BLOCK {
-            at = end;
-            end += mask(text, at, class).trailing_ones() as usize;
+        if end == at + BLOCK {
+            end += run_length(&text[end..], class);
         }
         runs.push(start..end);
         at = end;
     }
     runs
+}
+
+/// The length of the longest start of `text` whose bytes are all of the class.
+pub fn run_length(text: &[u8], class: impl Class) -> usize {
+    let mut length = 0;
+    loop {
+        let more = mask(text, length, class).trailing_ones() as usize;
+        length += more;
+        if more < BLOCK {
+            return length;
+        }
+    }
 }
 
 /// The longest start of `text` whose bytes all pass.

@@ -14,6 +14,8 @@ pub struct Text<'a> {
     pub joined: Joined,
     /// The long runs of base64 characters in `joined`.
     pub runs: Vec<Range<usize>>,
+    /// The line of the screened file that holds all of this text, if one does.
+    pub line: Option<usize>,
 }
 
 impl<'a> Text<'a> {
@@ -21,7 +23,7 @@ impl<'a> Text<'a> {
         let plain = unescape(raw, Scheme::All);
         let joined = Joined::new(&plain.bytes);
         let runs = scan::long_runs(&joined.bytes, scan::base64);
-        Self { raw, plain, joined, runs }
+        Self { raw, plain, joined, runs, line: None }
     }
 
     /// Every escape is longer than what it stands for.

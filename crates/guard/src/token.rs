@@ -6,82 +6,9 @@ use base64_simd::{AsOut, STANDARD_NO_PAD};
 
 use crate::findings::Report;
 use crate::held::standard_base64;
-use crate::scan::{self, first, leading};
+use crate::scan::{self, first, is, leading};
+use crate::shape::{Body, Shape};
 use crate::value::{SAMPLE, is_phrase, is_stand_in, looks_generated};
-
-/// What follows a prefix.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Body {
-    /// Exactly the stated number of capitals and digits.
-    Capitals,
-    Hex,
-    Alphanumeric,
-    /// Also `-` and `_`.
-    UrlSafe,
-    /// Also `.`.
-    Dotted,
-    /// Three dotted parts, the second of them JSON too.
-    Jwt,
-}
-
-impl Body {
-    fn allows(self, byte: u8) -> bool {
-        match self {
-            Self::Hex => byte.is_ascii_hexdigit(),
-            Self::Capitals | Self::Alphanumeric => byte.is_ascii_alphanumeric(),
-            Self::UrlSafe => byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'),
-            Self::Dotted | Self::Jwt => byte == b'.' || Self::UrlSafe.allows(byte),
-        }
-    }
-}
-
-struct Shape {
-    kind: &'static str,
-    prefix: usize,
-    body: Body,
-    /// The least length of the body.
-    least: usize,
-}
-
-/// The shape whose prefix starts the text.
-fn shape_at(text: &[u8]) -> Option<Shape> {
-    use Body::{Alphanumeric, Capitals, Dotted, Hex, Jwt, UrlSafe};
-    let starts = |prefix: &str| text.starts_with(prefix.as_bytes());
-    let (kind, prefix, body, least) = match text.first_chunk()? {
-        b"ghp_" | b"gho_" | b"ghu_" | b"ghs_" | b"ghr_" => ("a GitHub token", 4, Alphanumeric, 36),
-        b"gith" if starts("github_pat_") => ("a GitHub token", 11, UrlSafe, 60),
-        b"AKIA" | b"ASIA" => ("an AWS access key", 4, Capitals, 16),
-        b"xoxa" | b"xoxb" | b"xoxe" | b"xoxo" | b"xoxp" | b"xoxr" | b"xoxs" | b"xapp"
-            if text.get(4) == Some(&b'-') =>
-        {
-            ("a Slack token", 5, UrlSafe, 10)
-        }
-        [b's', b'k', b'-', _] => ("an API key", 3, UrlSafe, 32),
-        b"gsk_" | b"xai-" => ("an API key", 4, Alphanumeric, 48),
-        b"AIza" => ("a Google API key", 4, UrlSafe, 35),
-        b"ya29" if starts("ya29.") => ("a Google OAuth token", 5, Dotted, 20),
-        b"1//0" => ("a Google OAuth token", 4, UrlSafe, 30),
-        b"GOCS" if starts("GOCSPX-") => ("a Google OAuth secret", 7, UrlSafe, 28),
-        b"sk_l" | b"rk_l" if text[4..].starts_with(b"ive_") => {
-            ("a Stripe key", 8, Alphanumeric, 20)
-        }
-        b"whse" if starts("whsec_") => ("a webhook secret", 6, Alphanumeric, 32),
-        b"npm_" => ("an npm token", 4, Alphanumeric, 36),
-        b"glpa" if starts("glpat-") => ("a GitLab token", 6, UrlSafe, 20),
-        [b'h', b'f', b'_', _] => ("a Hugging Face token", 3, Alphanumeric, 30),
-        b"pypi" if starts("pypi-") => ("a PyPI token", 5, UrlSafe, 50),
-        b"dop_" if starts("dop_v1_") => ("a DigitalOcean token", 7, Hex, 64),
-        b"shpa" if starts("shpat_") => ("a Shopify token", 6, Hex, 32),
-        b"ntn_" => ("a Notion token", 4, Alphanumeric, 46),
-        b"hvs." => ("a Vault token", 4, UrlSafe, 24),
-        b"LTAI" => ("an Alibaba Cloud access key", 4, Alphanumeric, 20),
-        b"AKID" => ("a Tencent Cloud access key", 4, Alphanumeric, 32),
-        [b'S', b'G', b'.', _] => ("a SendGrid key", 3, Dotted, 66),
-        [b'e', b'y', b'J', _] => ("a JSON Web Token", 3, Jwt, 24),
-        _ => return None,
-    };
-    Some(Shape { kind, prefix, body, least })
-}
 
 pub fn find_on_single_lines(text: &[u8], report: Report) {
     find(text, &scan::long_runs(text, scan::base64), &[], report);
@@ -140,27 +67,34 @@ impl Finder<'_> {
                 at += word.len();
             }
         }
-        let mut at = run.start;
-        while at < run.end {
-            while let [passed, rest @ ..] = self.seams
-                && *passed <= at
-            {
-                self.seams = rest;
-            }
-            if shape_at(&text[at..]).is_some()
-                && !is_amid_base64(&text[run.start..at], &text[at..run.end])
-            {
+        self.pass_seams(run.start);
+        let mut starts = Vec::new();
+        let mut note = |at: usize| starts.extend(Shape::at(&text[at..]).map(|_| at));
+        note(run.start);
+        let punctuation =
+            |bytes| is(bytes, b'/') | is(bytes, b'+') | is(bytes, b'-') | is(bytes, b'_');
+        scan::for_each_in(text, run.start..run.end - 1, punctuation, |at| note(at + 1));
+        self.seams.iter().take_while(|&&seam| seam < run.end).for_each(|&seam| note(seam));
+        starts.sort_unstable();
+        for at in starts {
+            if !is_amid_base64(&text[run.start..at], &text[at..run.end]) {
                 self.try_at(at, report);
             }
-            let line_end = self.seams.first().map_or(run.end, |&seam| seam.min(run.end));
-            let word = leading(&text[at..line_end], is_alphanumeric_in_run);
-            at = line_end.min(at + word.len() + 1);
+        }
+    }
+
+    fn pass_seams(&mut self, at: usize) {
+        while let [passed, rest @ ..] = self.seams
+            && *passed <= at
+        {
+            self.seams = rest;
         }
     }
 
     fn try_at(&mut self, at: usize, report: Report) {
+        self.pass_seams(at);
         if at >= self.resume
-            && let Some(shape) = shape_at(&self.text[at..])
+            && let Some(shape) = Shape::at(&self.text[at..])
             && let Some(end) = self.confirm(at + shape.prefix, &shape)
         {
             report(shape.kind, at, &self.text[at..end]);
@@ -199,11 +133,6 @@ impl Finder<'_> {
         }
         Some(start + scan::skip_back(leading(rest, allowed), |byte| byte == b'.').len())
     }
-}
-
-/// Quicker than the general test, given that the byte is a base64 character.
-fn is_alphanumeric_in_run(byte: u8) -> bool {
-    byte >= b'0' && byte != b'_'
 }
 
 /// Whether a word starts here only because an image's base64 has `+` and `/` in it.

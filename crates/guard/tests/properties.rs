@@ -89,6 +89,7 @@ fn containers(text: &str) -> Vec<Vec<u8>> {
         utf16(text, u16::to_be_bytes),
         [&[0x89], &utf16(text, u16::to_le_bytes)[..]].concat(),
         gzip(text.as_bytes()),
+        [&[0x89, 0][..], &[0xe0; 200], text.as_bytes(), &[0xff; 200]].concat(),
         [zip_entry(b"first"), zip_entry(&gzip(text.as_bytes()))].concat(),
     ]
 }
@@ -161,6 +162,35 @@ fn a_password_has_one_fingerprint_in_source_and_rendering() {
     assert_eq!((source.len(), &source), (1, &rendered));
 }
 
+/// Whether a script is inlined, or a note is in a picture, makes no difference to what is found.
+#[test]
+fn every_kind_of_secret_is_found_in_a_data_address_and_amid_binary() {
+    let address = |file: &[u8]| format!("data:text/plain;base64,{}", STANDARD.encode(file));
+    let secrets = [
+        "/* 配置 */ const db = { password: \"‹a6›7‹a8›\" };",
+        "数据库密码：‹l3›7‹L4›",
+        "postgres://app:‹a6›7‹a8›@db.internal/app",
+        "ghp_‹a36›",
+    ];
+    for seed in 0..40 {
+        let rng = &mut Rng::with_seed(seed);
+        let secret = expand(secrets[seed as usize % secrets.len()], rng);
+        let expected = shapes(on_line_3(&secret, rng));
+        assert_eq!(expected.len(), 1, "{secret}");
+
+        let script = format!("{}{secret}", "\n".repeat(rng.usize(..9)));
+        let frame = format!("<p>\n<script src=\"{}\">", address(script.as_bytes()));
+        for file in [script.as_bytes(), frame.as_bytes(), &gzip(script.as_bytes())] {
+            assert_eq!(shapes(on_line_3(&address(file), rng)), expected, "{secret}");
+        }
+
+        let mut noise = || (0..rng.usize(..2000)).map(|_| rng.u8(0x80..)).collect::<Vec<_>>();
+        let parts =
+            [&noise(), &b"\n\0"[..], &noise(), b"\n", &noise(), secret.as_bytes(), &noise()];
+        assert_eq!(shapes(parts.concat()), expected, "{secret}");
+    }
+}
+
 #[test]
 fn keys_that_start_alike_are_separate_findings() {
     let key = "-----BEGIN PRIVATE‹› KEY-----⏎MIIEvQIBADANBgkqhkiG⏎‹b64›⏎-----END PRIVATE KEY-----⏎";
@@ -213,7 +243,7 @@ fn a_small_clean_page_costs_one_call_to_the_host() {
 fn arbitrary_bytes_never_panic() {
     let fragments = "ghp_ sk- eyJ .eyJ ya29. SG. AKIA password= token: \" ' :// @ : &# &#x ; &amp; \
         % \\ \\u \\u{ \\ud83d <span class=\" > </span> \n \r \0 a\0b\0c\0d\0 BEGIN PRIVATE KEY \
-        ----- Authorization: Basic 密码： + . aB3dE6gH9jK2 PK\x03\x04";
+        ----- Authorization: Basic 密码： + . aB3dE6gH9jK2 ;base64, PK\x03\x04";
     let fragments: Vec<_> = fragments.split(' ').chain([" ", "BEGIN PRIVATE KEY--"]).collect();
     for seed in 0..5000 {
         let rng = &mut Rng::with_seed(seed);
