@@ -69,7 +69,8 @@ pub fn assemble(mut body: Body, locale: &Locale, head: &Head, marked_tags: &str)
     body.styles.write(&mut top);
     top.push_str("</head>\n<body>\n<main class=\"doc\">\n");
 
-    let shows_title = body.outline.has_top_heading() || body.outline.title() == Some(head.title);
+    let shows_title =
+        body.outline.has_top_heading() || body.outline.title().as_deref() == Some(head.title);
     if !shows_title && !head.title.is_empty() {
         top.push_str("<h1>");
         escape::text(&mut top, head.title);

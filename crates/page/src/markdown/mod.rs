@@ -63,7 +63,7 @@ pub fn render(source: &str, resolver: &mut dyn Resolver) -> Rendered {
     let marked = marks::insert(markdown);
     let (body, summary, warnings) = Writer::new(resolver, locale.labels()).write(&marked);
     Rendered {
-        title: front_matter.title.or_else(|| body.outline.title().map(str::to_owned)),
+        title: front_matter.title.or_else(|| body.outline.title()),
         description: front_matter.description.or(summary),
         warnings: warnings.into_lines(&marked.text, first_line),
         locale,

@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use icu_properties::props::{EnumeratedProperty, GeneralCategory};
+use memchr::memmem;
 use percent_encoding::percent_decode_str;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::emoji;
 use super::escape::{self, push};
-use super::summary::one_line;
+use super::summary::{is_blank, one_line};
 use super::warnings::{Warnings, excerpt};
 
 const MAX_HEADING_CHARS: usize = 200;
@@ -22,6 +23,13 @@ struct Heading {
     level: u8,
     id: String,
     text: String,
+}
+
+impl Heading {
+    /// Worked out when asked for, since a very long page shows few of its headings in a list.
+    fn label(&self) -> String {
+        one_line(&emoji::replace(&self.text), MAX_HEADING_CHARS)
+    }
 }
 
 struct OpenHeading {
@@ -68,8 +76,7 @@ impl Outline {
             escape::attribute_value(html, &id);
             html.push_str("\" aria-hidden=\"true\" tabindex=\"-1\"></a>");
         }
-        let text = one_line(&emoji::replace(&text), MAX_HEADING_CHARS);
-        if !text.is_empty() {
+        if text.contains(|c| !is_blank(c)) {
             self.headings.push(Heading { level, id, text });
         }
     }
@@ -118,8 +125,8 @@ impl Outline {
         }
     }
 
-    pub fn title(&self) -> Option<&str> {
-        self.headings.first().map(|heading| heading.text.as_str())
+    pub fn title(&self) -> Option<String> {
+        self.headings.first().map(Heading::label)
     }
 
     pub fn has_top_heading(&self) -> bool {
@@ -152,7 +159,7 @@ impl Outline {
             push!(html, "<li", class, "><a href=\"#");
             escape::attribute_value(&mut html, &heading.id);
             html.push_str("\">");
-            escape::text(&mut html, &heading.text);
+            escape::text(&mut html, &heading.label());
             html.push_str("</a></li>\n");
         }
         Some(html + "</ul></details></nav>\n")
@@ -162,7 +169,8 @@ impl Outline {
 /// On GitHub, a script leads `#isMatch` to the id `ismatch`.
 fn lower_case_links(html: &mut str, fragments: &FxHashSet<&str>) {
     const START: &str = "<a href=\"#";
-    let starts: Vec<_> = html.match_indices(START).map(|(at, _)| at + START.len()).collect();
+    let starts: Vec<_> =
+        memmem::find_iter(html.as_bytes(), START).map(|at| at + START.len()).collect();
     for start in starts {
         let end = html[start..].find('"').map_or(start, |length| start + length);
         if fragments.contains(&*percent_decode_str(&html[start..end]).decode_utf8_lossy()) {
@@ -177,12 +185,18 @@ fn slug(text: &str) -> String {
         ConnectorPunctuation, DecimalNumber, EnclosingMark, NonspacingMark, SpacingMark,
     };
     let is_kept = |c: &char| {
+        if c.is_ascii() {
+            return c.is_ascii_alphanumeric() || matches!(c, ' ' | '-' | '_');
+        }
         c.is_alphabetic()
-            || matches!(c, ' ' | '-')
             || matches!(
                 GeneralCategory::for_char(*c),
                 DecimalNumber | ConnectorPunctuation | NonspacingMark | SpacingMark | EnclosingMark
             )
     };
-    text.to_lowercase().chars().filter(is_kept).map(|c| if c == ' ' { '-' } else { c }).collect()
+    let mut slug = String::with_capacity(text.len());
+    slug.extend(
+        text.to_lowercase().chars().filter(is_kept).map(|c| if c == ' ' { '-' } else { c }),
+    );
+    slug
 }

@@ -43,9 +43,13 @@ impl Summary {
     }
 }
 
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || c.is_control()
+}
+
 /// Collapses white space, and cuts to `max_chars` with an ellipsis, between words if one is near.
 pub fn one_line(text: &str, max_chars: usize) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+    let words = text.split(is_blank);
     let mut line = String::new();
     for word in words.filter(|word| !word.is_empty()).take(max_chars) {
         if !line.is_empty() {
