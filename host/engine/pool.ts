@@ -38,6 +38,8 @@ export class Pool {
       const isLean = memoryBytes <= MOST_IDLE_MEMORY_BYTES && thread.jobs < MOST_JOBS;
       if (this.#idle.length < MOST_IDLE && isLean) this.#idle.push(thread);
       else this.#retire(thread);
+      // Starts the successor now, so that the next call need not wait for it.
+      if (this.#idle.length === 0) this.#idle.push(this.#start());
       if (result.tag === 'err') throw new ToolError(result.val);
       return result.val as JobResults[J['run']];
     });

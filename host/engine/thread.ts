@@ -27,6 +27,7 @@ export class Thread {
     this.#worker = new Worker(script, { workerData, transferList: [port2], execArgv: [], env: {} });
     this.#worker.on('error', (error) => this.#die(error));
     this.#worker.on('exit', (code) => this.#die(new Error(`its worker thread exited with status ${code}`)));
+    this.#worker.unref();
   }
 
   get alive(): boolean {
