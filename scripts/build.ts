@@ -1,4 +1,5 @@
 /** Builds what is stale of the package; with `--probe`, also the tests' probe component. */
+import { hash } from 'node:crypto';
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -6,7 +7,7 @@ import type * as Host from '../host/index.ts';
 import { bundleHost } from './bundle.ts';
 import { bundleClient } from './bundle-client.ts';
 import { buildComponent } from './cargo.ts';
-import { CATALOG, CLIENT, COMPONENTS, DIST, HOST, PROBE_COMPONENTS, ROOT } from './paths.ts';
+import { CATALOG, CLIENT, COMPONENTS, DIGEST, DIST, HOST, PROBE_COMPONENTS, ROOT } from './paths.ts';
 import { ifStale } from './stale.ts';
 import { transpile } from './transpile.ts';
 import { shrink } from './wasm.ts';
@@ -47,6 +48,7 @@ await transpile(diagram, join(COMPONENTS, 'diagram'));
 await ifStale(HOST, ['host/**/*.ts'], bundleHost);
 await ifStale(CLIENT, ['host/web/**/*.{ts,tsx,css}'], bundleClient);
 await ifStale(CATALOG, [pages], writeCatalog);
+await ifStale(DIGEST, [pages], async () => writeFileSync(DIGEST, hash('sha256', readFileSync(pages))));
 await ifStale(ROWS, [PATCH], writeRows);
 
 if (process.argv.includes('--probe')) {

@@ -1,7 +1,7 @@
 /** What each front door adds: the CLI, DSH, MCP and the Web panels. */
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
-import { copyFile } from 'node:fs/promises';
+import { copyFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -82,12 +82,17 @@ async function* dsh(t, { config, options, env }, workspace) {
     await session.finish();
     return elapsed;
   }
-  const [loaded, bare] = await inTurns(
-    { runs: 11, warmUps: 1 },
+  const [first, loaded, bare] = await inTurns(
+    { runs: 21, warmUps: 1 },
+    async () => {
+      await rm(join(setup.home, 'dsh-pages', 'cache'), { recursive: true, force: true });
+      return startMs([]);
+    },
     () => startMs([]),
     () => startMs([{ id: 'dsh-pages', disabled: true }]),
   );
   yield extra('DSH: start to the first model request', loaded, ['without the plugin', bare], 30);
+  yield extra('DSH: the same, once after an upgrade or new options', first, ['without the plugin', bare], 30);
 
   const session = await startDsh(t, setup);
   const engine = startEngine(t, { config, env, workspace });

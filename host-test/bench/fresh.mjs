@@ -31,7 +31,7 @@ async function engineFor(setup) {
 }
 
 const JOBS = {
-  /** The component is loaded, as DSH loads it when it starts. */
+  /** The component is loaded, as DSH loads it soon after it starts. */
   async firstCallMs(setup, ...request) {
     const engine = await engineFor(setup);
     await Promise.all([engine.load(), fetch('data:,')]);

@@ -1,6 +1,6 @@
 /** What real DSH offers a model, and how the plugin loads, fails and unloads. */
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { globSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { addPlugin, installedHome, startDsh, startDshWeb } from '../support/dsh.mjs';
@@ -32,6 +32,26 @@ test('promptGuidance and bundledSkill apply from the first request', async (t) =
   assert.ok(!mentionsSkill(dsh.request));
   assert.match(await dsh.call('skill', { name: SKILL.name }), /^Error/);
   await dsh.finish();
+});
+
+test('a later start offers the same with no word from the component, until anything changes', async (t) => {
+  const home = await installedHome();
+  const installed = (path) => join(home, 'profiles/headless/node_modules/dsh-pages/dist', path);
+  async function start(options) {
+    const dsh = await startDsh(t, { home, options });
+    const { stderr } = await dsh.finish();
+    return { tools: oursIn(dsh.request), guided: dsh.request.system.includes(GUIDANCE), stderr };
+  }
+  const unguided = { tools: AGENT_TOOLS, guided: false, stderr: '' };
+  assert.deepEqual(await start({ promptGuidance: false }), unguided);
+  assert.deepEqual(await start({}), { ...unguided, guided: true });
+  for (const kept of globSync(join(home, 'dsh-pages/cache/catalogs/*'))) truncateSync(kept, 100);
+  assert.deepEqual(await start({ promptGuidance: false }), unguided);
+
+  writeFileSync(installed('host/worker.cjs'), 'not (');
+  assert.deepEqual(await start({ promptGuidance: false }), unguided);
+  writeFileSync(installed('components/pages.sha256'), 'another release');
+  assert.match((await start({ promptGuidance: false })).stderr, /could not be described/);
 });
 
 test('a user’s skill of the same name overrides the bundled one', async (t) => {
@@ -133,6 +153,7 @@ test('a reload applies new options, and unloading leaves no worker or registrati
 
   await update(() => ({ disabled: false }));
   assert.ok(dsh.request.system.includes(GUIDANCE));
+  assert.doesNotMatch(await dsh.call('artifact', { command: 'list' }), /^Error/);
   assert.deepEqual(await traces(), { workers: true, service: true, skill: true });
   assert.equal((await dsh.finish()).stderr, '');
 });

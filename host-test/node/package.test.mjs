@@ -29,7 +29,7 @@ test('the package needs no other, and asks for no version of DSH', () => {
 
 test('the package holds the product and no test equipment', () => {
   const product =
-    /^(dist\/(client|host|rows|components\/(pages|diagram))\/[^/]+|dist\/components\/catalog\.json|dist\/THIRD-PARTY-NOTICES\.txt|[^/]+)$/;
+    /^(dist\/(client|host|rows|components\/(pages|diagram))\/[^/]+|dist\/components\/(catalog\.json|pages\.sha256)|dist\/THIRD-PARTY-NOTICES\.txt|[^/]+)$/;
   assert.deepEqual(
     files.filter((path) => !product.test(path)),
     [],

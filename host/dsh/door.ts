@@ -20,10 +20,14 @@ export function doorFor(ctx: Context, tool: string, execution: Execution): Door 
 export function servicesOf(ctx: Context): Pick<Door, 'home' | 'files' | 'secrets'> {
   const fs = ctx.get('fs');
   return {
-    home: ctx.get('dshHomePath')?.() ?? dshHome(),
+    home: homeOf(ctx),
     files: fs ? filesOf(fs) : localFiles,
     secrets: secretsOf(ctx.get('credentials')),
   };
+}
+
+export function homeOf(ctx: Context): string {
+  return ctx.get('dshHomePath')?.() ?? dshHome();
 }
 
 export function callerOf(ctx: Context, agent: Agent | undefined): Tools.Caller {

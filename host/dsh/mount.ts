@@ -9,6 +9,8 @@ import { toolDefinition } from './tools.ts';
 import { narrowForEachAgent } from './visibility.ts';
 import { attempt, warn } from './warn.ts';
 
+let builtCatalog: Tools.Catalog | undefined;
+
 /** What one row gives to agents. */
 function offerOf(row: string, catalog: Tools.Catalog): Tools.Catalog {
   return {
@@ -23,7 +25,8 @@ function offerOf(row: string, catalog: Tools.Catalog): Tools.Catalog {
  * corrects it when the component has read the configuration. Prompts wait for the correction.
  */
 export function mount(ctx: Context, row: string, options: unknown): void {
-  let offer = offerOf(row, JSON.parse(readFileSync(BUILT_CATALOG, 'utf8')) as Tools.Catalog);
+  builtCatalog ??= JSON.parse(readFileSync(BUILT_CATALOG, 'utf8')) as Tools.Catalog;
+  let offer = offerOf(row, builtCatalog);
   const plugin = Plugin.join(ctx, row, options);
   let registrations = register(ctx, plugin, offer);
   let loaded = true;

@@ -1,10 +1,14 @@
 import type { Door } from '../engine/door.ts';
 import { type Config, Engine, type Outcome } from '../engine/engine.ts';
 import type { Tools } from '../world.ts';
+import { Catalogs } from './catalogs.ts';
 import type { Context, Dispose, Execution } from './context.ts';
-import { doorFor } from './door.ts';
+import { doorFor, homeOf } from './door.ts';
 import { provideService } from './service.ts';
 import { attempt } from './warn.ts';
+
+/** DSH has started by then, and a model has not yet called a tool. */
+const LOAD_AFTER_MS = 1000;
 
 const plugins = new WeakMap<Context, Plugin>();
 
@@ -15,7 +19,7 @@ export class Plugin {
   readonly #engine = new Engine();
   readonly #rows = new Map<string, { options: unknown }>();
   readonly #withdrawService: Dispose | undefined;
-  #described: { question: string; catalog: Promise<Tools.Catalog> } | undefined;
+  readonly #catalogs: Catalogs;
 
   static join(ctx: Context, id: string, options: unknown): Plugin {
     const plugin = plugins.get(ctx.root) ?? new Plugin(ctx.root);
@@ -36,6 +40,8 @@ export class Plugin {
   }
 
   private constructor(root: Context) {
+    this.#catalogs = new Catalogs(this.#engine, homeOf(root));
+    setTimeout(() => this.#engine.describe({}).catch(() => {}), LOAD_AFTER_MS).unref();
     this.#withdrawService = attempt('provide its service', () => provideService(root, this));
   }
 
@@ -43,17 +49,10 @@ export class Plugin {
     return this.#rows.has(id);
   }
 
-  /** Rows load together and ask the same, so they share one answer where each would start a worker. */
   async describe(caller?: Tools.Caller): Promise<Tools.Catalog> {
     // Lets the other rows join first.
     await Promise.resolve();
-    const question = JSON.stringify([this.config(), caller]);
-    if (this.#described?.question !== question) {
-      const catalog = this.#engine.describe(this.config(), caller);
-      catalog.catch(() => (this.#described = undefined));
-      this.#described = { question, catalog };
-    }
-    return this.#described.catalog;
+    return this.#catalogs.describe(this.config(), caller);
   }
 
   async call(ctx: Context, tool: string, args: unknown, execution: Execution): Promise<Outcome> {
