@@ -7,13 +7,13 @@ use serde::Serialize;
 
 use super::{
     Pages,
-    artifact::{self, Artifact, Edition, PAGE_FILES, Prefetch},
+    artifact::{self, Artifact, Edition, Prefetch},
     id::ArtifactId,
     journal::Journal,
     location::Target,
     plan::{Before, Proposal},
     publish::{self, Published},
-    snapshot::{self, HistoryPage, PastCommit, Snapshot, Wants},
+    snapshot::{self, HistoryPage, Listing, PastCommit, Snapshot, Wants},
 };
 use crate::{
     diff::{self, Diff},
@@ -96,18 +96,16 @@ impl History {
             (&labels[0], &spot.source(pages, &old)?),
             (&labels[1], &spot.source(pages, &new)?),
         );
-        let assets = |edition: &Edition, wanted: &dyn Fn(&String) -> bool| {
-            let names = edition.files.keys().filter(|name| !PAGE_FILES.contains(&name.as_str()));
-            names.filter(|name| wanted(name)).cloned().collect()
+        let (old, new) = (spot.assets(pages, &old)?, spot.assets(pages, &new)?);
+        let names = |files: &Listing, wanted: &dyn Fn(&String) -> bool| {
+            files.keys().filter(|name| wanted(name)).cloned().collect()
         };
         Ok(Comparison {
             from: rev,
             source,
-            added: assets(&new, &|name| !old.files.contains_key(name)),
-            changed: assets(&new, &|name| {
-                old.files.get(name).is_some_and(|blob| *blob != new.files[name])
-            }),
-            removed: assets(&old, &|name| !new.files.contains_key(name)),
+            added: names(&new, &|name| !old.contains_key(name)),
+            changed: names(&new, &|name| old.get(name).is_some_and(|blob| *blob != new[name])),
+            removed: names(&old, &|name| !new.contains_key(name)),
         })
     }
 

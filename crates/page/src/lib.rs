@@ -23,6 +23,7 @@ pub use edits::apply_edits;
 pub use inline::{MAX_INLINED_BYTES, inline};
 pub use marked::{source_name, strip_marked_tags};
 pub use media::media_type;
+pub use names::HTML_SOURCES;
 pub use site::MAX_FILES;
 pub use text::decode;
 
@@ -122,7 +123,7 @@ pub struct Request {
     pub source: Source,
     /// Files named in the call, already read.
     pub assets: Files,
-    /// Files that are published already and stay: name to git blob id, in hex.
+    /// Files that are published already and stay, so not the old source: name to git blob id, in hex.
     pub kept: BTreeMap<String, String>,
 }
 

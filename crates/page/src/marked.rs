@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use html_escape::{decode_html_entities, encode_double_quoted_attribute, encode_text};
 
-use crate::names::{HTML_SOURCE, INDEX, MARKDOWN_SOURCE};
+use crate::names::{HTML_SOURCES, INDEX, MARKDOWN_SOURCE};
 use crate::scan::Outline;
 use crate::splice::Splice;
 use crate::text::find_markup;
@@ -59,8 +59,10 @@ pub fn read_note<'a>(html: &'a str, name: &str) -> Option<Cow<'a, str>> {
 pub fn source_name(kind: Kind, index_html: &str) -> &'static str {
     match kind {
         Kind::Markdown => MARKDOWN_SOURCE,
-        Kind::Html if read_note(index_html, SOURCE_NOTE).is_some() => HTML_SOURCE,
-        Kind::Html => INDEX,
+        Kind::Html => {
+            let noted = read_note(index_html, SOURCE_NOTE);
+            HTML_SOURCES.into_iter().find(|&name| noted.as_deref() == Some(name)).unwrap_or(INDEX)
+        }
     }
 }
 

@@ -8,14 +8,22 @@ use crate::Kind;
 pub const INDEX: &str = "index.html";
 pub const MARKDOWN_SOURCE: &str = "source.md";
 pub const HTML_SOURCE: &str = "source.html";
+/// The source has the second name if an asset has the first.
+pub const HTML_SOURCES: [&str; 2] = [HTML_SOURCE, "source.dsh-pages.html"];
 
 /// Stands for `..` in a published name.
 const UP: &str = "_up";
 /// Holds what a Markdown file takes from the root of the workspace.
 pub const ROOT: &str = "_root";
 
+/// Whether a file that the walk finds must do without this name.
 pub fn is_reserved(name: &str) -> bool {
-    [INDEX, MARKDOWN_SOURCE, HTML_SOURCE].contains(&name)
+    [INDEX, MARKDOWN_SOURCE].contains(&name) || HTML_SOURCES.contains(&name)
+}
+
+/// Whether a file that is named in the call, or published already, may have this name.
+pub fn suits_an_asset(name: &str) -> bool {
+    name == HTML_SOURCE || !is_reserved(name)
 }
 
 pub fn name_of(place: &str) -> String {

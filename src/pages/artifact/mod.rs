@@ -26,8 +26,7 @@ use crate::{
 };
 
 pub const INDEX: &str = "index.html";
-/// The page and its source, under every name that they can have.
-pub const PAGE_FILES: [&str; 3] = [INDEX, "source.md", "source.html"];
+pub const MARKDOWN_SOURCE: &str = "source.md";
 /// Reads can lag behind writes; this many more are tried before GitHub's word is taken.
 const STALE_READS: u32 = 5;
 
@@ -149,9 +148,9 @@ pub(super) fn texts(prefetch: &Prefetch, known: Option<&Entry>, has_key: bool) -
         _ if has_key || known.is_some_and(|entry| entry.private) => vec![sealed],
         (Prefetch::Nothing, _) => vec![],
         (Prefetch::File(name), _) => vec![name.as_str()],
-        (Prefetch::Source, Some(PageKind::Markdown)) => vec!["source.md"],
+        (Prefetch::Source, Some(PageKind::Markdown)) => vec![MARKDOWN_SOURCE],
         (Prefetch::Source, Some(PageKind::Html)) => vec![INDEX, "source.html"],
-        (Prefetch::Source, None) => PAGE_FILES.to_vec(),
+        (Prefetch::Source, None) => vec![INDEX, MARKDOWN_SOURCE, "source.html"],
     };
     names.into_iter().map(str::to_owned).collect()
 }

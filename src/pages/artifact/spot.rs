@@ -51,13 +51,24 @@ impl Spot {
         self.snapshot.blobs.read(&pages.api, &self.snapshot.location.repo, blob)
     }
 
-    /// The file that holds the author's source.
+    /// The file that holds the author's source. Only the page knows whether a `source.html` is
+    /// that, or one of the author's assets.
     pub fn source_name(&mut self, pages: &Pages, edition: &Edition) -> Result<&'static str> {
-        let index = match edition.kind {
-            PageKind::Html => self.text(pages, edition, INDEX)?,
-            PageKind::Markdown => String::new(),
+        let in_doubt = edition.kind == PageKind::Html
+            && page::HTML_SOURCES.iter().any(|name| edition.files.contains_key(*name));
+        let index = match edition.files.get(INDEX).filter(|_| in_doubt) {
+            Some(blob) => self.bytes(pages, blob)?,
+            None => &[],
         };
-        Ok(page::source_name(edition.kind.into(), &index))
+        Ok(page::source_name(edition.kind.into(), &String::from_utf8_lossy(index)))
+    }
+
+    /// Every file but the page and its source.
+    pub fn assets(&mut self, pages: &Pages, edition: &Edition) -> Result<Listing> {
+        let source = self.source_name(pages, edition)?;
+        let mut files = edition.files.clone();
+        files.retain(|name, _| name != INDEX && name != source);
+        Ok(files)
     }
 
     pub fn source(&mut self, pages: &Pages, edition: &Edition) -> Result<String> {

@@ -7,7 +7,7 @@ use crate::{
     error::{Error, Result},
     pages::{
         Pages,
-        artifact::{self, Artifact, Edition, PAGE_FILES, Prefetch, Spot},
+        artifact::{self, Artifact, Edition, INDEX, MARKDOWN_SOURCE, Prefetch, Spot},
         change,
         journal::Journal,
         location,
@@ -19,6 +19,9 @@ use crate::{
     sources::{PageKind, Published},
     text,
 };
+
+/// Up to this size, fetching a page on the chance that it is needed beats a round trip.
+const MAX_PREFETCHED_BYTES: usize = 256 << 10;
 
 #[derive(Default)]
 pub struct Update {
@@ -38,9 +41,15 @@ pub fn update(
     reference: &str,
     mut update: Update,
 ) -> Result<Proposal> {
-    let prefetch = match update.source {
+    let prefetch = match &update.source {
         // Inline HTML may rely on how the published page loads its scripts.
         None | Some(Source::Inline { kind: Kind::Html, .. }) => Prefetch::Source,
+        // The published page says which file is its source.
+        Some(Source::File { kind: Kind::Html, bytes, .. })
+            if bytes.len() <= MAX_PREFETCHED_BYTES =>
+        {
+            Prefetch::File(INDEX.to_owned())
+        }
         Some(_) => Prefetch::Nothing,
     };
     let history = journal.earlier.is_some().then_some(change::RECENT);
@@ -56,11 +65,10 @@ pub fn update(
 
     let asks_public = wish.private == Some(false) && current.key.is_some() && !landed;
     let Artifact { mut spot, record, .. } = artifact;
-    // Only the published page knows whether source.html is its source or an asset.
-    if update.remove.iter().any(|name| name == "source.html")
-        && spot.source_name(pages, &current)? == "source.html"
-    {
-        return Err(cannot_remove("source.html"));
+    for name in update.remove.iter().filter(|name| page::HTML_SOURCES.contains(&name.as_str())) {
+        if spot.source_name(pages, &current)? == name {
+            return Err(cannot_remove(name));
+        }
     }
     let known = pages.registry.entry(&spot.id).filter(|entry| entry.title == current.title);
     let followed = known.map(|entry| entry.from_document).unwrap_or_default();
@@ -76,7 +84,9 @@ pub fn update(
     }
     after.files.retain(|name, _| !update.remove.contains(name));
 
-    let removed = std::mem::take(&mut update.remove);
+    let mut removed = std::mem::take(&mut update.remove);
+    // The new page's source may take a name that has become free.
+    removed.retain(|name| !page::HTML_SOURCES.contains(&name.as_str()));
     let draft = redraft(pages, &mut spot, (&current, &mut after), wish, update)?;
     if let Some(draft) = &draft {
         after.kind = draft.kind.into();
@@ -154,12 +164,12 @@ fn redraft(
             Source::Stored { kind, text: retitled.unwrap_or(text) }
         }
     };
-    let is_folder = matches!(source, Source::Folder { .. });
-    let source_file = format!("source.{}", if kind == Kind::Html { "html" } else { "md" });
-    after.files.retain(|name, _| match is_folder {
-        true => location::is_hidden(name),
-        false => name != artifact::INDEX && *name != source_file,
-    });
+    if matches!(source, Source::Folder { .. }) {
+        after.files.retain(|name, _| location::is_hidden(name));
+    } else {
+        let assets = spot.assets(pages, current)?;
+        after.files.retain(|name, _| assets.contains_key(name));
+    }
     let kept = after.files.iter().map(|(name, blob)| (name.clone(), blob.id.as_str().to_owned()));
     let request = page::Request { source, assets: wish.assets, kept: kept.collect() };
     wish.loader.draft(request, &mut Kept { pages, spot, files: &current.files, may_grow }).map(Some)
@@ -219,7 +229,7 @@ fn check_update(
         ));
     }
     for name in &update.remove {
-        if PAGE_FILES[..2].contains(&name.as_str()) || wish.assets.contains_key(name) {
+        if [INDEX, MARKDOWN_SOURCE].contains(&name.as_str()) || wish.assets.contains_key(name) {
             return Err(cannot_remove(name));
         }
         if !current.files.contains_key(name) {

@@ -6,7 +6,7 @@ mod pages;
 use sha1_smol::Sha1;
 
 use crate::address::{Version, dotted};
-use crate::names::{HTML_SOURCE, is_fingerprinted};
+use crate::names::is_fingerprinted;
 use crate::scan::Role;
 use crate::site::{Body, Edge, FRONT, Id, Site};
 use crate::splice::Splice;
@@ -48,7 +48,7 @@ pub fn bundle(site: Site, head: &Head) -> Bundle {
                 let origin = writer.site[FRONT].origin.clone();
                 let source = source.map(|bytes| File { bytes, origin, rendered: false });
                 let rendered = source.is_some();
-                files.extend(source.map(|file| (HTML_SOURCE.to_owned(), file)));
+                files.extend(source.map(|file| (writer.site.html_source_name().to_owned(), file)));
                 (bytes, rendered)
             }
             Body::Absent | Body::Text(..) | Body::Code(_) => continue,

@@ -6,7 +6,7 @@ use super::Writer;
 use crate::address::href;
 use crate::markdown::Rendered;
 use crate::marked::{self, ALIASES_NOTE, Additions, SOURCE_NOTE};
-use crate::names::{self, HTML_SOURCE, INDEX};
+use crate::names::{self, INDEX};
 use crate::scan::Role;
 use crate::site::{FRONT, HtmlPage, Id};
 use crate::splice::Splice;
@@ -19,7 +19,7 @@ impl Writer<'_> {
         let has_source = id == FRONT && !rewrites.is_empty();
         let mut tags = self.tags(id);
         if has_source {
-            tags += &marked::note(SOURCE_NOTE, HTML_SOURCE);
+            tags += &marked::note(SOURCE_NOTE, self.site.html_source_name());
         }
         // Scripts and stylesheets are read in the page's encoding.
         let loads_code = self.site[id]

@@ -5,7 +5,7 @@ use super::walk::{Mode, Walk};
 use super::{Body, FRONT, Id};
 use crate::address::Address;
 use crate::media::is_media;
-use crate::names::{self, INDEX};
+use crate::names::{self, HTML_SOURCE, INDEX};
 use crate::scan::Role;
 use crate::{Error, Kind, Unavailable};
 
@@ -69,7 +69,11 @@ impl Walk<'_> {
 
     fn published(&self, spot: &Spot, role: Role) -> Option<Id> {
         let exact = spot.names.iter().find_map(|name| self.site.find(name));
-        exact.or_else(|| self.page_at(spot).filter(|_| !role.is_guess()))
+        let under_reserved_name =
+            || self.site.find(HTML_SOURCE).filter(|_| spot.place == HTML_SOURCE);
+        exact
+            .or_else(under_reserved_name)
+            .or_else(|| self.page_at(spot).filter(|_| !role.is_guess()))
     }
 
     /// Whether the workspace has no say. A file's page takes its assets anew; stored text does not.

@@ -17,7 +17,7 @@ use crate::Kind;
 use crate::import_map::ImportMap;
 use crate::markdown::Rendered;
 use crate::media::{self, media_type};
-use crate::names::{self, MARKDOWN_SOURCE};
+use crate::names::{self, HTML_SOURCES, MARKDOWN_SOURCE};
 use crate::scan::{Code, Outline, Reference, Role, Tag};
 use crate::warnings::Warnings;
 
@@ -138,6 +138,12 @@ impl Site {
 
     pub fn find(&self, name: &str) -> Option<Id> {
         self.by_name.get(name).copied()
+    }
+
+    /// The name for the author's source of an HTML front page.
+    pub fn html_source_name(&self) -> &'static str {
+        let [usual, spare] = HTML_SOURCES;
+        if self.find(usual).is_some() { spare } else { usual }
     }
 
     fn find_in_any_case(&self, name: &str) -> Option<Id> {

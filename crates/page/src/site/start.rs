@@ -61,7 +61,7 @@ impl Walk<'_> {
     }
 
     fn add_kept(&mut self, kept: BTreeMap<String, String>) {
-        for (name, blob) in kept.into_iter().filter(|(name, _)| !names::is_reserved(name)) {
+        for (name, blob) in kept.into_iter().filter(|(name, _)| names::suits_an_asset(name)) {
             self.site.put(Node { name, kept: Some(blob), ..Node::default() });
         }
     }
@@ -94,7 +94,7 @@ impl Walk<'_> {
 }
 
 fn check_name(name: &str) -> Result<(), Error> {
-    let cause = if names::is_reserved(name) {
+    let cause = if !names::suits_an_asset(name) {
         "the page itself is published under that name"
     } else if name.contains('\\')
         || name.split('/').any(|part| part.is_empty() || part.starts_with('.'))

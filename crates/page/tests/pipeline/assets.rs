@@ -195,7 +195,7 @@ fn a_real_folder_named_like_ours_is_never_mistaken() {
 
 #[test]
 fn an_asset_cannot_take_the_pages_name_or_leave_its_folder() {
-    for name in ["source.html", "index.html", "../a", ".env", "a//b"] {
+    for name in ["source.md", "source.dsh-pages.html", "index.html", "../a", ".env", "a//b"] {
         let source = Source::Inline { kind: Kind::Markdown, text: "x".into() };
         let error =
             Workspace::new(&[("a", "")]).build(source, &[(name, "a")], &HEAD).err().unwrap();

@@ -68,7 +68,11 @@ impl Workspace {
                 (name.to_owned(), file)
             })
             .collect();
-        let stays = self.published.iter().filter(|(name, _)| !assets.contains_key(*name));
+        let index =
+            self.published.get("index.html").map(|file| String::from_utf8_lossy(&file.bytes));
+        let old_source = source_name(Kind::Html, &index.unwrap_or_default());
+        let stays = (self.published.iter())
+            .filter(|(name, _)| *name != old_source && !assets.contains_key(*name));
         let kept = stays.map(|(name, file)| (name.clone(), blob_id(&file.bytes))).collect();
         Ok(draft(Request { source, assets, kept }, self)?.finish(head))
     }

@@ -186,3 +186,58 @@ fn the_index_page_shows_titles_as_text() {
     assert!(folder.path().join("registry.json").exists());
     assert_has(&index, &format!(r#"<a href="{}">&lt;script&gt;"#, text(&published["url"])));
 }
+
+const OWN_ASSET: &str = "<p>Where the figures come from";
+
+/// dsh-gh-pages-artifacts reserves only index.html and source.md.
+fn with_old_asset_named_like_a_source(kind: &str) -> World {
+    let world = World::new();
+    let mut files = vec![("9/index.html", "<html><head></head><a href=source.html>Old</a></html>")];
+    files.extend((kind == "markdown").then_some(("9/source.md", "[Old](source.html)")));
+    let manifest = OLD_MANIFEST
+        .replace("\"index.html\"", "\"index.html\", \"source.html\"")
+        .replace("\"html\"", &format!("{kind:?}"));
+    files.extend([("9/source.html", OWN_ASSET), (MANIFEST, &manifest)]);
+    world.repo().commit(BRANCH, "Update artifact 9 to rev 2: 潮汐", &files);
+    world.user.write("a.css", "p {}");
+    world.user.write(
+        "a.html",
+        "<!doctype html><link rel=stylesheet href=a.css><a href=source.html>New</a>",
+    );
+    world
+}
+
+#[test]
+fn an_old_asset_named_like_a_source_survives_every_update() {
+    for kind in ["html", "markdown"] {
+        let world = with_old_asset_named_like_a_source(kind);
+        for (mut update, words) in [
+            (json!({ "edits": [{ "old": "Old", "new": "Edited" }] }), "Edited"),
+            (json!({ "path": "a.html" }), "New"),
+            (json!({ "edits": [{ "old": "New", "new": "Newer" }] }), "Newer"),
+            (json!({ "content": "[Plain](source.html)" }), "Plain"),
+        ] {
+            update["id"] = "9".into();
+            assert_eq!(world.publish(update)["warnings"], json!([]), "{kind}, {words}");
+            assert_has(&world.stored("9/source.html"), OWN_ASSET);
+            assert_has(&world.stored("9/index.html"), "source.html");
+            assert_has(&world.ok("artifact_read", json!({ "id": "9" }))["content"], words);
+        }
+        let files = json!(["a.css", "index.html", "source.html", "source.md"]);
+        assert_eq!(world.manifest()["artifacts"]["9"]["files"], files);
+    }
+}
+
+#[test]
+fn an_old_asset_named_like_a_source_can_be_replaced_and_removed() {
+    let world = with_old_asset_named_like_a_source("html");
+    world.user.write("source.html", "<p>Corrected");
+    world.publish(json!({ "id": "9", "assets": [{ "path": "source.html" }] }));
+    assert_has(&world.stored("9/source.html"), "Corrected");
+    let diff = world.ok("artifact_history", json!({ "id": "9", "action": "diff" }));
+    assert_eq!(diff["diff"]["changed"], json!(["source.html"]));
+
+    world.publish(json!({ "id": "9", "path": "a.html", "removeAssets": ["source.html"] }));
+    assert!(!world.stored("9/source.html").contains("Corrected"));
+    assert_has(&world.ok("artifact_read", json!({ "id": "9" }))["content"], "href=a.css>");
+}

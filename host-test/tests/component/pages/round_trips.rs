@@ -57,6 +57,17 @@ fn the_life_of_a_page_with_ten_images() {
 }
 
 #[test]
+fn an_html_page_with_a_stored_source_costs_the_same() {
+    let world = World::new();
+    world.user.write("a.css", "p {}");
+    for (key, words) in [("slug", "First"), ("id", "Second")] {
+        world.user.write("a.html", format!("<link rel=stylesheet href=a.css>{words}"));
+        let (page, _) = trips(&world, 2, "artifact_publish", json!({ key: "a", "path": "a.html" }));
+        assert_eq!(page["files"], json!(["a.css", "index.html", "source.html"]));
+    }
+}
+
+#[test]
 fn only_one_request_follows_the_approval() {
     let World { github, mut user } = World::new();
     let (github, seen) = (Arc::new(github), Arc::new(Mutex::new(0)));
