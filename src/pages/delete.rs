@@ -88,7 +88,10 @@ pub fn delete(pages: &Pages, reference: &str) -> Result<Deleted> {
     let deletion = pages.approve(plan(pages, reference)?)?;
     let commit = change::land(pages, &deletion)?;
 
-    let entry = deletion.entry.clone().deleted(text::timestamp(runtime::now()));
+    let entry = match commit {
+        Some(_) => deletion.entry.clone().deleted(text::timestamp(runtime::now())),
+        None => deletion.entry.clone().unlisted(),
+    };
     let repository = entry.location.repo.to_string();
     let mut notes = Vec::new();
     if commit.is_none() {

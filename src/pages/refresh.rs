@@ -67,9 +67,7 @@ impl Refresh<'_> {
         let pages = self.pages;
         let shared = pages.shared_target()?;
         let mut others: Vec<Location> = Vec::new();
-        for Entry { location, .. } in
-            self.known.iter().filter(|entry| entry.status == Status::Published)
-        {
+        for Entry { location, .. } in self.known.iter().filter(|entry| entry.may_be_online()) {
             if !location.same_branch(&shared.location)
                 && !others.iter().any(|other| other.same_branch(location))
             {
@@ -116,7 +114,7 @@ impl Refresh<'_> {
         }
         for record in manifest.records() {
             let known = pages.registry.entry(&record.id);
-            if known.as_ref().is_some_and(|known| !here(known) || known.status == Status::Deleted) {
+            if known.as_ref().is_some_and(|known| !here(known) || known.is_just_deleted()) {
                 continue;
             }
             let stored = known.as_ref().map_or(&snapshot.location, |known| &known.location);
@@ -138,9 +136,7 @@ impl Refresh<'_> {
         let now = text::timestamp(runtime::now());
         for id in manifest.tombstones().filter_map(|id| ArtifactId::parse(id).ok()) {
             let entry = match pages.registry.entry(&id) {
-                Some(known) => {
-                    Some(known).filter(|known| here(known) && known.status == Status::Published)
-                }
+                Some(known) => Some(known).filter(|known| here(known) && known.may_be_online()),
                 // Remembered so that its repository is not read again on every refresh.
                 None if asked.layout == Layout::Root => {
                     Some(never_seen(pages, snapshot, id, &now)?)
@@ -155,15 +151,19 @@ impl Refresh<'_> {
     fn with_news(&self, group: &[Location], reply: Reply) -> Result<Vec<Target>> {
         let data = Answer::read(reply, "show the repositories of earlier artifacts")?.data;
         let is_current = |location: &Location, repository: &Value| {
+            let mut known = (self.known.iter())
+                .filter(|entry| entry.may_be_online() && entry.location.same_branch(location));
             let text = repository["object"]["text"].as_str().unwrap_or_default();
-            let Ok(manifest) = Manifest::parse(text.as_bytes(), location) else { return false };
-            let mut known = self.known.iter().filter(|entry| {
-                entry.status == Status::Published && entry.location.same_branch(location)
-            });
+            let Ok(manifest) = Manifest::parse(text.as_bytes(), location) else {
+                // What was taken off the list is expected to be out of sight.
+                return known.all(|entry| entry.status == Status::Deleted);
+            };
             repository["nameWithOwner"] == location.repo.to_string()
                 && manifest.records().all(|record| self.pages.registry.contains(&record.id))
                 && known.all(|entry| {
-                    manifest.record(&entry.id).is_some_and(|record| record.rev == entry.rev)
+                    let listed = (entry.status == Status::Published).then_some(entry.rev);
+                    manifest.record(&entry.id).map(|record| record.rev) == listed
+                        && !manifest.is_deleted(&entry.id)
                 })
         };
         let changed = group

@@ -13,13 +13,15 @@ use crate::{
     github::{Endpoint, Repo},
     host::{runtime, store::Slot},
     sources::PageKind,
-    state,
+    state, text,
 };
 
 pub const AREA: &str = "registry";
 const FILE: &str = "registry.json";
 const INDEX: &str = "index.html";
 const VERSION: u64 = 1;
+/// How long a stale read or a slow process may go on showing what was deleted.
+const LATE_NEWS_MS: u64 = 10 * 60_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -43,6 +45,7 @@ pub struct Entry {
     pub updated_at: String,
     pub rev: u64,
     pub status: Status,
+    /// Absent if the artifact was only taken off the list.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deleted_at: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -102,6 +105,22 @@ impl Entry {
 
     pub fn deleted(self, when: String) -> Self {
         Self { status: Status::Deleted, updated_at: when.clone(), deleted_at: Some(when), ..self }
+    }
+
+    /// For one that the token could not find. It comes back if it turns out to be online.
+    pub fn unlisted(self) -> Self {
+        Self { status: Status::Deleted, ..self }
+    }
+
+    /// Whether nobody has seen it deleted.
+    pub fn may_be_online(&self) -> bool {
+        self.deleted_at.is_none()
+    }
+
+    /// Whether a report that it is online is probably late, rather than of a deletion undone.
+    pub fn is_just_deleted(&self) -> bool {
+        let lately = || text::timestamp(runtime::now().saturating_sub(LATE_NEWS_MS));
+        self.deleted_at.as_ref().is_some_and(|when| *when > lately())
     }
 
     /// `#` and the key, or nothing.
@@ -218,7 +237,7 @@ impl Registry {
     /// News that arrives late, from a slow process or a stale read, does not undo newer news.
     pub fn record(&mut self, entry: &Entry) {
         let outdated = self.entry(&entry.id).is_some_and(|known| {
-            known.status == Status::Deleted
+            known.is_just_deleted()
                 || (entry.status == Status::Published
                     && known.rev > entry.rev
                     && known.updated_at > entry.updated_at)

@@ -72,21 +72,53 @@ fn an_artifact_whose_repository_is_gone_can_be_taken_off_the_list() {
     assert_has(&world.ok("artifact_list", json!({}))["notes"], "artifact-a");
     world.refused("artifact-gone", "artifact_read", json!({ "id": "a" }));
     assert_has(&world.ok("artifact_delete", json!({ "id": "a" }))["notes"], "not found");
+    let (listed, log) = world.github.record(|| world.ok("artifact_list", json!({})));
+    assert_eq!((&listed["total"], &listed["notes"], log.waves()), (&json!(0), &json!([]), 1));
+}
+
+/// Deletes the page `a` with a token that cannot see it, and returns its link.
+fn take_off_the_list(world: &mut World) -> Value {
+    let page = world.page("a");
+    world.github.add_user("stranger");
+    let blind = world.github.add_token("stranger", simulators::github::Grant::default());
+    world.user.set_secret("GH_PAGES_TOKEN", &blind, Source::Env);
+    world.github.repo(text(&page["repository"])).configure(|settings| settings.private = true);
+    let unlisted = world.user.call("artifact_delete", json!({ "id": page["url"] })).unwrap();
+    assert!(unlisted.text.starts_with("Took a off the list."), "{}", unlisted.text);
     assert_eq!(world.ok("artifact_list", json!({}))["total"], 0);
+    world.user.set_secret("GH_PAGES_TOKEN", world.github.token(), Source::Env);
+    page["url"].clone()
 }
 
 #[test]
 fn a_page_taken_off_the_list_while_out_of_sight_can_still_be_deleted() {
     let mut world = World::new();
-    let url = world.page("a")["url"].clone();
-    world.github.add_user("stranger");
-    let blind = world.github.add_token("stranger", simulators::github::Grant::default());
-    world.user.set_secret("GH_PAGES_TOKEN", &blind, Source::Env);
-    world.repo().configure(|settings| settings.private = true);
-    let unlisted = world.user.call("artifact_delete", json!({ "id": url })).unwrap();
-    assert!(unlisted.text.starts_with("Took a off the list."), "{}", unlisted.text);
-
-    world.user.set_secret("GH_PAGES_TOKEN", world.github.token(), Source::Env);
+    take_off_the_list(&mut world);
     world.ok("artifact_delete", json!({ "id": "a" }));
     assert_eq!(world.manifest()["tombstones"], json!(["a"]));
+}
+
+#[test]
+fn a_page_taken_off_the_list_comes_back_once_it_is_seen_online() {
+    for strategy in ["shared", "per-artifact"] {
+        let mut world = World::new().with("repoStrategy", strategy);
+        let url = take_off_the_list(&mut world);
+        assert_eq!(world.ok("artifact_list", json!({}))["artifacts"][0]["url"], url, "{strategy}");
+    }
+    let mut world = World::new();
+    take_off_the_list(&mut world);
+    world.publish(json!({ "id": "a", "content": "Second" }));
+    assert_eq!(world.registry()["artifacts"]["a"]["status"], "published");
+}
+
+#[test]
+fn a_reverted_deletion_is_believed_once_it_can_be_no_stale_read() {
+    let world = World::new();
+    world.page("a");
+    let files = [MANIFEST, "a/index.html", "a/source.md"].map(|path| (path, world.stored(path)));
+    world.ok("artifact_delete", json!({ "id": "a" }));
+    world.repo().commit(BRANCH, "Revert", &files);
+    assert_eq!(world.ok("artifact_list", json!({}))["total"], 0);
+    world.user.clock.advance(std::time::Duration::from_secs(601));
+    assert_eq!(ids(&world.ok("artifact_list", json!({}))), ["a"]);
 }
