@@ -71,6 +71,16 @@ impl Location {
         self.site_dir.join(&self.site_path(id))
     }
 
+    /// The same branch, with its artifacts in the folder `parent`, if options could lead there.
+    pub fn below(&self, parent: &str) -> Option<Self> {
+        let (site_dir, prefix) =
+            match (self.site_dir, parent.split_once('/').unwrap_or((parent, ""))) {
+                (SiteDir::Docs, ("docs", prefix)) => (SiteDir::Docs, prefix),
+                _ => (SiteDir::Root, parent),
+            };
+        Some(Self { site_dir, path_prefix: path_prefix(prefix)?, ..self.clone() })
+    }
+
     /// Whether one manifest covers both.
     pub fn same_branch(&self, other: &Self) -> bool {
         self.repo == other.repo && self.branch == other.branch

@@ -1,10 +1,13 @@
 //! Brings the registry up to date with what other machines have published, changed and deleted.
 
-use serde::Deserialize;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    Pages, artifact,
+    Pages,
+    artifact::{self, folder},
     id::ArtifactId,
     location::{Layout, Location, MANIFEST, Target},
     manifest::Manifest,
@@ -21,12 +24,20 @@ use crate::{
     },
     host::{http::Request, runtime},
     sources::PageKind,
-    text,
+    state, text,
 };
 
 const BRANCHES_PER_QUERY: usize = 50;
 /// Of 100 repositories each, most recently pushed first.
 const MAX_DISCOVERY_PAGES: usize = 10;
+
+const SEEN: &str = "listed-branches.json";
+
+/// The shared branches whose folders this machine has looked through.
+#[derive(Default, Serialize, Deserialize)]
+struct Seen {
+    branches: BTreeSet<String>,
+}
 
 /// Returns notes on what could not be checked.
 pub fn refresh(pages: &mut Pages) -> Vec<String> {
@@ -62,7 +73,7 @@ impl Refresh<'_> {
     }
 
     /// One wave reads the shared repository, glances at every other known one and looks for new
-    /// ones. A second reads only those that turn out to have news.
+    /// ones. Later ones follow up only what turns out to be news.
     fn gather(&mut self) -> Result<()> {
         let pages = self.pages;
         let shared = pages.shared_target()?;
@@ -77,10 +88,20 @@ impl Refresh<'_> {
         let groups = || others.chunks(BRANCHES_PER_QUERY);
         let mut beside: Vec<_> = groups().map(|group| glance_request(pages, group)).collect();
         beside.push(discovery_request(pages, None));
+        // At first no artifact's folder is certain: dsh-gh-pages-artifacts recorded its guesses too.
+        let branch = pages.destination_name()?;
+        let is_first_look =
+            !state::load::<Seen>(SEEN).unwrap_or_default().branches.contains(&branch);
+        beside.extend(is_first_look.then(|| folder::files_request(pages, &shared.location)));
         let (snapshot, mut replies) =
             Snapshot::read_beside(pages, &shared, &Wants::default(), beside);
-        let absorbed = snapshot.and_then(|snapshot| self.absorb(&snapshot, &shared.location));
-        self.note(absorbed);
+        let files = replies.pop_if(|_| is_first_look).and_then(Result::ok);
+        let absorbed =
+            snapshot.and_then(|snapshot| self.absorb(&snapshot, &shared.location, files));
+        if self.note(absorbed).is_some() && is_first_look {
+            // Without this the next list only asks once more.
+            let _ = state::update(SEEN, |seen: &mut Seen| seen.branches.extend([branch.clone()]));
+        }
 
         let mut targets = Vec::new();
         if let Some(reply) = replies.pop() {
@@ -94,14 +115,20 @@ impl Refresh<'_> {
         for (target, snapshot) in
             targets.iter().zip(Snapshot::read_all(&pages.api, &targets, &Wants::default()))
         {
-            let absorbed = snapshot.and_then(|snapshot| self.absorb(&snapshot, &target.location));
+            let absorbed =
+                snapshot.and_then(|snapshot| self.absorb(&snapshot, &target.location, None));
             self.note(absorbed);
         }
         Ok(())
     }
 
     /// `asked` differs from the snapshot's location if the repository has been renamed.
-    fn absorb(&mut self, snapshot: &Snapshot, asked: &Location) -> Result<()> {
+    fn absorb(
+        &mut self,
+        snapshot: &Snapshot,
+        asked: &Location,
+        files: Option<Reply>,
+    ) -> Result<()> {
         let pages = self.pages;
         let here = |entry: &Entry| {
             entry.location.same_branch(asked) || entry.location.same_branch(&snapshot.location)
@@ -112,13 +139,51 @@ impl Refresh<'_> {
         {
             snapshot.check_pushable()?;
         }
-        for record in manifest.records() {
+        self.absorb_records(snapshot, &here, files)?;
+        let now = text::timestamp(runtime::now());
+        for id in manifest.tombstones().filter_map(|id| ArtifactId::parse(id).ok()) {
+            let entry = match pages.registry.entry(&id) {
+                Some(known) => Some(known).filter(|known| here(known) && known.may_be_online()),
+                // Remembered so that its repository is not read again on every refresh.
+                None if asked.layout == Layout::Root => {
+                    Some(never_seen(pages, snapshot, id, &now)?)
+                }
+                None => None,
+            };
+            self.news.extend(entry.map(|entry| entry.deleted(now.clone())));
+        }
+        Ok(())
+    }
+
+    /// `files` lists the branch, if that has been asked for already.
+    fn absorb_records(
+        &mut self,
+        snapshot: &Snapshot,
+        here: &dyn Fn(&Entry) -> bool,
+        files: Option<Reply>,
+    ) -> Result<()> {
+        let pages = self.pages;
+        let mut records = Vec::new();
+        let mut guesses = Vec::new();
+        for record in snapshot.manifest()?.records() {
             let known = pages.registry.entry(&record.id);
             if known.as_ref().is_some_and(|known| !here(known) || known.is_just_deleted()) {
                 continue;
             }
             let stored = known.as_ref().map_or(&snapshot.location, |known| &known.location);
             let location = Location { repo: snapshot.location.repo.clone(), ..stored.clone() };
+            guesses.push((&record.id, location));
+            records.push((record, known));
+        }
+        let mut moved = BTreeMap::new();
+        let in_doubt = records.iter().any(|(_, known)| known.is_none() || files.is_some());
+        if snapshot.location.layout == Layout::Folder && in_doubt {
+            let ask = || pages.api.send(folder::files_request(pages, &snapshot.location));
+            let files = files.filter(|reply| reply.status() == 200).map_or_else(ask, Ok)?;
+            moved.extend(folder::correct(pages, files, &guesses)?);
+        }
+        for ((record, known), (id, guess)) in records.into_iter().zip(guesses) {
+            let location = moved.remove(id).unwrap_or(guess);
             let url =
                 artifact::url_at(pages, &snapshot.site, &location, &record.id, known.as_ref())?;
             let mut entry = Entry::new(record, &location, url).keeping_secrets_of(known.as_ref());
@@ -132,18 +197,6 @@ impl Refresh<'_> {
             if known.as_ref() != Some(&entry) {
                 self.news.push(entry);
             }
-        }
-        let now = text::timestamp(runtime::now());
-        for id in manifest.tombstones().filter_map(|id| ArtifactId::parse(id).ok()) {
-            let entry = match pages.registry.entry(&id) {
-                Some(known) => Some(known).filter(|known| here(known) && known.may_be_online()),
-                // Remembered so that its repository is not read again on every refresh.
-                None if asked.layout == Layout::Root => {
-                    Some(never_seen(pages, snapshot, id, &now)?)
-                }
-                None => None,
-            };
-            self.news.extend(entry.map(|entry| entry.deleted(now.clone())));
         }
         Ok(())
     }

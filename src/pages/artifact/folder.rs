@@ -1,16 +1,31 @@
 //! The manifest does not say which folder an artifact is in, and another machine may have used
-//! another `pathPrefix` or `siteDir`. A wrong guess would give a second copy on update, and leave
-//! the page online on delete.
+//! another `pathPrefix` or `siteDir`. A wrong guess would list a dead link, give a second copy on
+//! update, and leave the page online on delete.
 
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::INDEX;
 use crate::{
     error::{Error, Result},
+    github::{
+        Reply,
+        graphql::{Answer, Query, take},
+    },
+    host::http::Request,
     pages::{
         Pages, change, history,
         id::ArtifactId,
-        location::{Layout, Target},
-        snapshot::{Snapshot, Wants},
+        location::{Layout, Location, Target},
+        snapshot::{PastCommit, Snapshot, Wants},
     },
 };
+
+const FOLDERS_PER_QUERY: usize = 50;
+
+/// An artifact, and where it is taken to be.
+pub type Placed<'a> = (&'a ArtifactId, Location);
 
 /// Returns a snapshot whose folder is the artifact's: `read` itself, unless files are missing there.
 pub fn confirm(pages: &Pages, id: &ArtifactId, wants: &Wants, read: Snapshot) -> Result<Snapshot> {
@@ -29,6 +44,10 @@ pub fn confirm(pages: &Pages, id: &ArtifactId, wants: &Wants, read: Snapshot) ->
     if past.of_folder.iter().any(|commit| history::revision(commit, id).is_some()) {
         return Ok(read);
     }
+    let files = pages.api.send(files_request(pages, location))?;
+    if let Some((_, found)) = correct(pages, files, &[(id, location.clone())])?.pop() {
+        return Snapshot::read(pages, &found.into(), wants);
+    }
     Err(Error::new(
         "artifact-elsewhere",
         format!(
@@ -43,4 +62,83 @@ pub fn confirm(pages: &Pages, id: &ArtifactId, wants: &Wants, read: Snapshot) ->
 fn first_missing<'a>(snapshot: &'a Snapshot, id: &ArtifactId) -> Result<Option<&'a String>> {
     let mut listed = snapshot.manifest()?.record(id).into_iter().flat_map(|record| &record.files);
     Ok(listed.find(|name| !snapshot.folder.contains_key(*name)))
+}
+
+/// Lists every file of the branch.
+pub fn files_request(pages: &Pages, Location { repo, branch, .. }: &Location) -> Request {
+    pages.api.get(&format!("/repos/{repo}/git/trees/{branch}?recursive=1"))
+}
+
+/// Returns those of one branch's artifacts that are in another folder than was guessed. A folder
+/// counts only if the artifact was committed to it: anything else may have the same name.
+pub fn correct<'a>(pages: &Pages, files: Reply, guesses: &[Placed<'a>]) -> Result<Vec<Placed<'a>>> {
+    #[derive(Deserialize)]
+    struct Files {
+        tree: Vec<File>,
+    }
+    #[derive(Deserialize)]
+    struct File {
+        path: String,
+    }
+
+    let Files { tree } = files.success("list the branch's files")?.json()?;
+    let mut parents = BTreeMap::<&str, Vec<&str>>::new();
+    for folder in tree.iter().filter_map(|file| file.path.strip_suffix(INDEX)?.strip_suffix('/')) {
+        let (parent, name) = folder.rsplit_once('/').unwrap_or(("", folder));
+        parents.entry(name).or_default().push(parent);
+    }
+    let mut candidates = Vec::new();
+    for (id, guess) in guesses {
+        let others: Vec<_> = (parents.get(id.as_str()).into_iter().flatten())
+            .filter_map(|parent| guess.below(parent))
+            .filter(|other| other.folder(id) != guess.folder(id))
+            .collect();
+        if !others.is_empty() {
+            candidates.extend([guess.clone()].into_iter().chain(others).map(|place| (*id, place)));
+        }
+    }
+    let mut found = committed(pages, candidates)?;
+    // Each artifact's guess came first, so it stands if the artifact was ever committed there.
+    found.dedup_by_key(|(id, _)| *id);
+    let guessed: BTreeMap<_, _> = guesses.iter().map(|(id, guess)| (*id, guess)).collect();
+    found.retain(|(id, location)| guessed[id] != location);
+    Ok(found)
+}
+
+/// Those whose folder has a commit of the artifact in its history.
+fn committed<'a>(pages: &Pages, candidates: Vec<Placed<'a>>) -> Result<Vec<Placed<'a>>> {
+    let groups = || candidates.chunks(FOLDERS_PER_QUERY);
+    let replies = pages.api.send_all(groups().map(|group| history_request(pages, group)).collect());
+    let mut found = Vec::new();
+    for (group, reply) in groups().zip(replies) {
+        let mut data = Answer::read(reply?, "show the history of folders")?.data;
+        for (index, (id, location)) in group.iter().enumerate() {
+            let pointer = format!("/repository/ref/target/h{index}/nodes");
+            let commits: Option<Vec<PastCommit>> = take(&mut data, &pointer)?;
+            if commits.iter().flatten().any(|commit| history::revision(commit, id).is_some()) {
+                found.push((*id, location.clone()));
+            }
+        }
+    }
+    Ok(found)
+}
+
+fn history_request(pages: &Pages, group: &[Placed]) -> Request {
+    let mut query = Query::default();
+    let field = |(index, (id, location)): (usize, &Placed)| {
+        format!(
+            "h{index}:history(first:{},path:{}){{nodes{{oid message committedDate}}}}",
+            change::RECENT.length,
+            query.string(location.folder(id).trim_end_matches('/'))
+        )
+    };
+    let fields: String = group.iter().enumerate().map(field).collect();
+    let Location { repo, branch, .. } = &group[0].1;
+    let selection = format!(
+        "repository(owner:{},name:{}){{ref(qualifiedName:{}){{target{{...on Commit{{{fields}}}}}}}}}",
+        query.string(&repo.owner),
+        query.string(&repo.name),
+        query.string(&branch.qualified())
+    );
+    query.request(&pages.api, &selection)
 }

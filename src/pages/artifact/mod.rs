@@ -1,6 +1,6 @@
 //! Finds an existing artifact by its id or link, and opens it.
 
-mod folder;
+pub(super) mod folder;
 mod reference;
 mod spot;
 
@@ -84,6 +84,7 @@ impl Artifact {
                     || known.as_ref().is_some_and(|entry| same_page(url, entry.page_url()))
             };
             if url.as_ref().is_none_or(named) {
+                correct_entry(pages, known, &spot)?;
                 return Ok(Self { spot, record, offered_key: key });
             }
         }
@@ -192,6 +193,16 @@ fn search(pages: &Pages, id: &ArtifactId, wants: &Wants) -> Result<Option<Snapsh
         }
     }
     Ok(None)
+}
+
+/// An entry may hold a wrong guess at the folder, as those of dsh-gh-pages-artifacts do.
+fn correct_entry(pages: &Pages, known: Option<Entry>, spot: &Spot) -> Result<()> {
+    let (id, location) = (&spot.id, &spot.snapshot.location);
+    if let Some(known) = known.filter(|known| known.location.folder(id) != location.folder(id)) {
+        let entry = Entry { location: location.clone(), url: spot.known_link(pages), ..known };
+        Registry::update(&pages.options.endpoint, |registry| registry.record(&entry))?;
+    }
+    Ok(())
 }
 
 fn record_in(

@@ -137,21 +137,72 @@ fn the_other_reading_of_each_unsure_fact_works_too() {
     world.ok("artifact_delete", json!({ "id": "a" }));
 }
 
+/// A teammate has published `a` under the prefix `p/q`, and two other folders have its name.
+fn beside_a_teammate(served: &str) -> (World, Machine, Value) {
+    let github = GitHub::start();
+    github.seed(served);
+    let World { github, user: teammate } = World::on(github).with("pathPrefix", "p/q");
+    let url =
+        ok(&teammate, "artifact_publish", json!({ "slug": "a", "content": "A" }))["url"].clone();
+    let world = World { github, user: teammate.elsewhere() }.with("pathPrefix", "");
+    let decoys = ["a/index.html", "blog/a/index.html", "docs/a/index.html"];
+    world.repo().commit(BRANCH, "By hand", &decoys.map(|path| (path, "Not the artifact's")));
+    (world, teammate, url)
+}
+
+#[test]
+fn an_artifact_under_another_prefix_is_listed_with_its_own_link() {
+    for served in ["/", "/docs"] {
+        let (world, teammate, url) = beside_a_teammate(served);
+        let newest = || world.ok("artifact_list", json!({}))["artifacts"][0]["url"].clone();
+        assert_eq!(newest(), url, "{served}");
+        let later = ok(&teammate, "artifact_publish", json!({ "content": "B" }));
+        assert_eq!(newest(), later["url"], "{served}");
+        assert_eq!(world.github.record(newest).1.waves(), 1);
+    }
+}
+
 #[test]
 fn an_artifact_under_another_prefix_is_neither_copied_nor_left_online() {
-    let teammate = World::new().with("pathPrefix", "p");
-    let url = teammate.page("a")["url"].clone();
-    teammate.repo().commit(BRANCH, "By hand", &[("a/notes.txt", "Not the artifact's")]);
-    let world = World { user: teammate.user.elsewhere(), ..teammate }.with("pathPrefix", "");
-    world.ok("artifact_list", json!({}));
-    let update = json!({ "id": "a", "content": "Second" });
-    world.refused("artifact-elsewhere", "artifact_publish", update.clone());
-    let refusal = world.refused("artifact-elsewhere", "artifact_delete", json!({ "id": "a" }));
-    assert_has(&refusal.hint, "pathPrefix");
+    let (world, _teammate, url) = beside_a_teammate("/");
+    assert_eq!(world.publish(json!({ "id": "a", "content": "Second" }))["url"], url);
+    let world = World { user: world.user.elsewhere(), ..world };
+    world.ok("artifact_delete", json!({ "id": url }));
+    assert_eq!(visit(text(&url)), Err(404));
+    assert_eq!(world.stored("a/index.html"), world.stored("blog/a/index.html"));
+}
 
-    let world = world.with("pathPrefix", "p");
-    assert_eq!(world.publish(update)["url"], url);
-    assert_eq!(world.ok("artifact_list", json!({}))["artifacts"][0]["url"], url);
+#[test]
+fn a_wrong_folder_in_the_registry_is_corrected_by_the_first_list_or_by_opening_the_artifact() {
+    let (world, teammate, url) = beside_a_teammate("/");
+    let registry = |user: &Machine| user.home().join(ROW).join("registry.json");
+    let right = std::fs::read_to_string(registry(&teammate)).unwrap();
+    let wrong = right.replace("p/q/", "").replace("p/q", "");
+    let listed = || world.ok("artifact_list", json!({}))["artifacts"][0]["url"].clone();
+    world.user.write(registry(&world.user), &wrong);
+    assert_eq!(listed(), url);
+
+    world.user.write(registry(&world.user), &wrong);
+    assert_eq!(world.ok("artifact_read", json!({ "id": "a" }))["content"], "A");
+    assert_eq!(listed(), url);
+}
+
+#[test]
+fn a_folder_that_no_commit_ties_to_the_artifact_is_left_alone() {
+    let world = World::new();
+    let files =
+        ["p/report-00000/index.html", "p/report-00000/source.md"].map(|path| (path, "A".into()));
+    world.repo().commit(
+        BRANCH,
+        "Squashed",
+        &[&files[..], &[(MANIFEST, crowded_manifest(1))]].concat(),
+    );
+    let id = json!({ "id": "report-00000" });
+    assert_has(
+        &world.refused("artifact-elsewhere", "artifact_delete", id.clone()).hint,
+        "pathPrefix",
+    );
+    world.with("pathPrefix", "p").ok("artifact_delete", id);
 }
 
 #[test]
