@@ -10,6 +10,7 @@ use crate::{
         Caller, Door,
         approval::{self, Answer},
     },
+    wording,
 };
 
 pub trait Plan {
@@ -52,18 +53,25 @@ pub fn approve<P: Plan>(plan: P, policy: Policy, caller: &Caller) -> Result<Appr
         Answer::Allowed => Ok(Approved(plan)),
         Answer::Refused if !prompts_are_off(caller) => Err(Error::new(
             "approval-refused",
-            "The user did not approve, so nothing was changed.",
-            "Ask the user what they want instead; do not repeat the call.",
+            wording::for_person(
+                "The user did not approve, so nothing was changed.",
+                "It was not approved, so nothing was changed.",
+            ),
+            wording::for_person(
+                "Ask the user what they want instead; do not repeat the call.",
+                wording::for_panel(
+                    "Answer y to go ahead.",
+                    "To go ahead, repeat the step and allow it.",
+                ),
+            ),
         )),
         Answer::Refused | Answer::Unavailable => Err(Error::new(
             "approval-unavailable",
             "This needs approval and there is nobody to ask, so nothing was changed.",
-            match caller.door {
-                Door::Terminal => "Run it in a terminal, or pass --yes.",
-                _ => {
-                    "Use a session that can ask for approval, or have the user change the approval option."
-                }
-            },
+            wording::for_person(
+                "Use a session that can ask for approval, or have the user change the approval option.",
+                wording::for_panel("Run it in a terminal, or pass --yes.", "Repeat the step."),
+            ),
         )),
     }
 }

@@ -19,6 +19,7 @@ mod sources;
 mod state;
 mod text;
 mod tools;
+mod wording;
 
 #[cfg(test)]
 fn seeded() -> proptest::test_runner::Config {

@@ -16,6 +16,7 @@ use crate::{
         workspace::{self, Failure},
     },
     text::{self, quoted},
+    wording,
 };
 
 const DEFAULT_MAX_PUBLISH_BYTES: u64 = 10 << 20;
@@ -81,6 +82,8 @@ pub struct Loader {
     /// Whether the path guard applies to files that the call names. Found files always pass it.
     guard_named: bool,
     follows_references: bool,
+    /// Whether the call could have named more files, which warnings may then advise.
+    takes_assets: bool,
     /// Every path that was read or listed, whether or not it was there.
     pub consulted: BTreeSet<String>,
 }
@@ -98,8 +101,13 @@ impl Loader {
             limit_option: None,
             guard_named: true,
             follows_references: true,
+            takes_assets: false,
             consulted: BTreeSet::new(),
         }
+    }
+
+    pub fn taking_assets(self) -> Self {
+        Self { takes_assets: true, ..self }
     }
 
     /// HTML that was not written in this workspace, and so picks up none of its files.
@@ -124,7 +132,10 @@ impl Loader {
         let kind = kind.map(Kind::from).or(inferred).ok_or_else(|| {
             Error::argument(
                 format!("{} could be Markdown or HTML.", quoted(given)),
-                "Pass kind as markdown or html.",
+                wording::for_command(
+                    "Pass kind as markdown or html.",
+                    "Pass --kind as markdown or html.",
+                ),
             )
         })?;
         Ok(Source::File { path, kind, bytes })
@@ -132,9 +143,12 @@ impl Loader {
 
     pub fn content(&mut self, text: String, kind: Kind) -> Result<Source> {
         if text.trim().is_empty() {
-            return Err(Error::argument("content is blank.", "Give the page's Markdown or HTML."));
+            return Err(Error::argument(
+                wording::for_command("content is blank.", "Standard input is blank."),
+                "Give the page's Markdown or HTML.",
+            ));
         }
-        self.spend("content", text.len() as u64)?;
+        self.spend("the text", text.len() as u64)?;
         Ok(Source::Inline { kind, text })
     }
 
@@ -178,7 +192,10 @@ impl Loader {
             ),
             match self.limit_option {
                 Some(option) => {
-                    format!("Publish fewer or smaller files, or have the user raise {option}.")
+                    format!(
+                        "Publish fewer or smaller files, or {}raise {option}.",
+                        wording::have_user()
+                    )
                 }
                 None => "Use fewer or smaller files.".to_owned(),
             },
@@ -196,7 +213,10 @@ impl Loader {
             Err(refusal) if self.guard_named => Err(Error::new(
                 "refused-path",
                 format!("{} is not published: {}.", quoted(given), why(refusal)),
-                "Leave it out. If it holds nothing secret, ask the user to give it another name.",
+                format!(
+                    "Leave it out. If it holds nothing secret, {}give it another name.",
+                    wording::have_user()
+                ),
             )),
             _ => Ok(()),
         }
@@ -318,6 +338,11 @@ impl page::Context for Lent<'_> {
     fn draw(&mut self, source: &str, id: &str) -> Result<String, String> {
         diagrams::draw(source, id)
     }
+
+    fn way_to_add_a_file(&self) -> Option<&'static str> {
+        let way = wording::for_command("name it in `assets`", "name it with --asset");
+        wording::for_panel(self.loader.takes_assets.then_some(way), None)
+    }
 }
 
 fn fatal(error: Error) -> Unavailable {
@@ -329,10 +354,4 @@ fn unavailable(failure: Failure) -> Unavailable {
         Failure::Missing => Unavailable::Missing,
         failure => Unavailable::Refused(failure.cause()),
     }
-}
-
-/// A warning for a tool that has no `assets` argument.
-pub fn without_assets_advice(mut warning: String) -> String {
-    warning.truncate(warning.rfind(" To publish it, name it in").unwrap_or(warning.len()));
-    warning
 }

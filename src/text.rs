@@ -2,7 +2,10 @@
 
 use icu_properties::props::{EnumeratedProperty, GeneralCategory};
 
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    wording,
+};
 
 pub fn length(text: &str) -> usize {
     text.chars().map(char::len_utf16).sum()
@@ -68,7 +71,7 @@ pub fn line(argument: &str, text: &str, max_units: usize) -> Result<String> {
         return Ok(text.to_owned());
     };
     Err(Error::argument(
-        format!("{argument} {fault}."),
+        format!("{} {fault}.", wording::argument(argument)),
         format!("Give one line of 1 to {max_units} visible characters, or leave it out."),
     ))
 }

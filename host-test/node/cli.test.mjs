@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, globSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { test } from 'node:test';
@@ -165,17 +165,4 @@ test('the demo prints a link that serves the example until Ctrl-C', async (t) =>
   assert.match(await textAt(url), /Sizing the catalogue cache/);
   child.kill('SIGINT');
   assert.deepEqual(await once(child, 'exit'), [0, null]);
-});
-
-test('every hint that the terminal rewords is still written that way', () => {
-  const read = (path) => readFileSync(join(ROOT, path), 'utf8');
-  const table = join('src', 'tools', 'terminal_hints.rs');
-  const others = globSync('src/**/*.rs', { cwd: ROOT }).filter((path) => path !== table);
-  const sources = others.map(read).join();
-  const phrases = [...read(table).matchAll(/\(\s*"([^"]+)",/g)].map(([, phrase]) => phrase);
-  assert.ok(phrases.length > 0);
-  assert.deepEqual(
-    phrases.filter((phrase) => !sources.includes(phrase)),
-    [],
-  );
 });

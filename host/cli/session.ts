@@ -14,6 +14,8 @@ export type Output<Tool extends keyof Tools> = Tools[Tool]['output'];
 /** The values are as the person typed them. The component checks them. */
 type Input<Tool extends keyof Tools> = { [Name in keyof Tools[Tool]['input']]: unknown };
 
+type Door = 'terminal' | 'script';
+
 export interface Result<Value> {
   value: Value;
   text: string;
@@ -24,10 +26,12 @@ export class Session {
   readonly #engine = new Engine({ transport: viaNodeHttp });
   readonly #interruption = new AbortController();
   readonly #options: CommonOptions;
+  readonly #door: Door;
   #config: Config | undefined;
 
-  constructor(options: CommonOptions) {
+  constructor(options: CommonOptions, door: Door = 'terminal') {
     this.#options = options;
+    this.#door = door;
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => this.#interruption.abort());
   }
 
@@ -48,7 +52,7 @@ export class Session {
     const home = dshHome();
     try {
       return await this.#engine.call(tool, json, this.#config, {
-        caller: { door: 'terminal', workspace, subagent: false },
+        caller: { door: this.#door, workspace, subagent: false },
         home,
         files: localFiles,
         secrets: localSecrets(home, process.cwd()),

@@ -13,6 +13,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     text::{self, file_name},
+    wording,
 };
 
 /// Without `--quiet`, git would look into each submodule to list the local changes.
@@ -157,7 +158,10 @@ impl Repository<'_> {
         Err(Error::new(
             "detached-head",
             format!("The commit {} is on no branch, and switching would lose it.", short(&commit)),
-            "Create a branch here first, with git_branch and no from.",
+            wording::for_panel(
+                "Create a branch here first, with git_branch and no from.",
+                "Create a branch here first.",
+            ),
         ))
     }
 

@@ -3,64 +3,60 @@
 use crate::{
     error::{Error, Result},
     host::git,
-    text,
+    text, wording,
 };
+use Step::{Anyone, Person};
 
 const MAX_QUOTED: usize = 2000;
-const FILTER_HINT: &str =
-    "A filter that only the repository names runs only in an approved change.";
+const FILTER_HINT: Step =
+    Anyone("A filter that only the repository names runs only in an approved change.");
+const LOG_IN: Step = Person("give git a login, as gh auth setup-git does.");
+
+/// A next step, by who may take it.
+enum Step {
+    Anyone(&'static str),
+    Person(&'static str),
+}
 
 /// What git says, the code for it, and the next step.
-const KNOWN_FAILURES: &[(&str, &str, &str)] = &[
+const KNOWN_FAILURES: &[(&str, &str, Step)] = &[
     (
         "not a git repository",
         "not-a-repository",
-        "Open a folder that has one, or ask the user to run git init.",
+        Person("open a folder that has one, or run git init."),
     ),
-    ("must be run in a work tree", "not-a-repository", "Open the repository's working folder."),
     (
-        "dubious ownership",
+        "must be run in a work tree",
         "not-a-repository",
-        "The user can add the folder to git's safe.directory.",
+        Anyone("Open the repository's working folder."),
     ),
-    (
-        "tell me who you are",
-        "no-identity",
-        "The user must set user.name and user.email with git config.",
-    ),
+    ("dubious ownership", "not-a-repository", Person("add the folder to git's safe.directory.")),
+    ("tell me who you are", "no-identity", Person("set user.name and user.email with git config.")),
     (
         ".lock': File exists",
         "repository-busy",
-        "Another git is at work there. Try again when it has finished.",
+        Anyone("Another git is at work there. Try again when it has finished."),
     ),
-    ("would be overwritten", "local-changes", "Commit or move those files first."),
-    ("cannot rebase:", "local-changes", "Commit the changes first."),
+    ("would be overwritten", "local-changes", Anyone("Commit or move those files first.")),
+    ("cannot rebase:", "local-changes", Anyone("Commit the changes first.")),
     (
         "not fully merged",
         "not-merged",
-        "Merge or push it first. Only the user can force its deletion.",
+        Anyone("Merge or push it first. Only a person, with git itself, can force its deletion."),
     ),
     (
         "find remote ref",
         "no-upstream",
-        "The remote has no such branch. Push it first, or pass another remote.",
+        Anyone("The remote has no such branch. Push it first, or use another remote."),
     ),
-    ("Not possible to fast-forward", "diverged", "Pull with mode rebase or merge."),
-    (
-        "terminal prompts disabled",
-        "git-login",
-        "The user must give git a login, as gh auth setup-git does.",
-    ),
-    (
-        "Authentication failed",
-        "git-login",
-        "The user must give git a login, as gh auth setup-git does.",
-    ),
-    ("Permission denied (publickey", "git-login", "The user must add their key to the ssh agent."),
+    ("Not possible to fast-forward", "diverged", Anyone("Pull with mode rebase or merge.")),
+    ("terminal prompts disabled", "git-login", LOG_IN),
+    ("Authentication failed", "git-login", LOG_IN),
+    ("Permission denied (publickey", "git-login", Person("add the key to the ssh agent.")),
     (
         "' not allowed",
         "needs-approval",
-        "That transport is used only in an approved change; a read uses none.",
+        Anyone("That transport is used only in an approved change; a read uses none."),
     ),
     ("clean filter '", "filter-failed", FILTER_HINT),
     (": smudge filter ", "filter-failed", FILTER_HINT),
@@ -171,15 +167,19 @@ impl Output {
                     self.subcommand,
                     text::size(self.stdout.len() as u64)
                 ),
-                "Name fewer paths, ignore generated files, or have the user raise maxOutputBytes.",
+                format!(
+                    "Name fewer paths, ignore generated files, or {}raise maxOutputBytes.",
+                    wording::have_user()
+                ),
             );
         }
         let said = lossy(if self.stderr.is_empty() { &self.stdout } else { &self.stderr });
         let known = KNOWN_FAILURES.iter().find(|(phrase, ..)| said.contains(phrase));
-        let (code, hint) = known
-            .map_or(("git-failed", "Deal with what git says, then try again."), |known| {
-                (known.1, known.2)
-            });
+        let (code, hint) = match known {
+            Some((_, code, Anyone(step))) => (*code, (*step).to_owned()),
+            Some((_, code, Person(step))) => (*code, wording::user_must(step)),
+            None => ("git-failed", "Deal with what git says, then try again.".to_owned()),
+        };
         Error::new(code, format!("git {} failed: {}.", self.subcommand, excerpt(&said)), hint)
     }
 }
@@ -195,7 +195,10 @@ fn not_run(command: &git::Command, error: git::Error) -> Error {
         git::Error::TimedOut => Error::new(
             "timeout",
             format!("git {subcommand} did not finish in time, and was stopped."),
-            "Check with git_status what it had done. The user can raise commandTimeoutMs.",
+            format!(
+                "Check the repository's status to see what it had done. If it needs longer, {}raise commandTimeoutMs.",
+                wording::have_user()
+            ),
         ),
         git::Error::Denied => Error::new(
             "git-denied",

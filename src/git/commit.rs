@@ -11,7 +11,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     screening::Screening,
-    text,
+    text, wording,
 };
 
 const MAX_MESSAGE: usize = 65_536;
@@ -84,7 +84,10 @@ impl Repository<'_> {
                 return Err(Error::new(
                     "conflict",
                     format!("{name} still has a conflict."),
-                    "Resolve and stage each file that git_status lists as conflicted.",
+                    wording::for_panel(
+                        "Resolve and stage each file that git_status lists as conflicted.",
+                        "Resolve and stage each conflicted file.",
+                    ),
                 ));
             }
             files.push(format!("{name} ({})", change_name(*letter).unwrap_or_default()));
@@ -93,7 +96,7 @@ impl Repository<'_> {
             return Err(Error::new(
                 "nothing-staged",
                 "Nothing is staged, so there is nothing to commit.",
-                "Stage files with git_stage first.",
+                wording::for_panel("Stage files with git_stage first.", "Stage files first."),
             ));
         }
         Ok(files)
@@ -130,7 +133,10 @@ fn keep_to_tree(change: &Change, staged: &Staged, tree: &str, message: &str) -> 
     Err(Error::new(
         "changed-meanwhile",
         "A hook changed what was staged, so the commit was taken back. Its changes are still staged.",
-        "Review them with git_diff, then commit again.",
+        wording::for_panel(
+            "Review them with git_diff, then commit again.",
+            "Review them, then commit again.",
+        ),
     ))
 }
 

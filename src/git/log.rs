@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    text,
+    text, wording,
 };
 
 #[derive(Serialize, JsonSchema)]
@@ -88,6 +88,9 @@ pub(super) fn unknown_revision(revision: &str) -> Error {
     Error::new(
         "unknown-ref",
         format!("There is no branch, tag or commit {}.", text::quoted(revision)),
-        "git_branch lists the branches, and git_sync fetches new ones.",
+        wording::for_panel(
+            "git_branch lists the branches, and git_sync fetches new ones.",
+            "Choose one of the branches, or fetch new ones.",
+        ),
     )
 }

@@ -13,6 +13,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     text::{self, file_name},
+    wording,
 };
 
 impl Repository<'_> {
@@ -137,7 +138,7 @@ impl Repository<'_> {
                 file_name(branch),
                 text::quoted(&source)
             ),
-            "The user can set one with git branch --set-upstream-to.",
+            wording::user_must("set one with git branch --set-upstream-to."),
         ))
     }
 
@@ -155,7 +156,10 @@ impl Repository<'_> {
                 "Nothing was rebased: a force push has removed {} from the remote's branch.",
                 listed(removed.iter().map(Commit::label))
             ),
-            "Ask the user. A pull with mode merge keeps them, and their own git pull --rebase drops them.",
+            wording::for_person(
+                "Ask the user. A pull with mode merge keeps them, and their own git pull --rebase drops them.",
+                "A pull with mode merge keeps them, and your own git pull --rebase drops them.",
+            ),
         ))
     }
 
@@ -269,6 +273,6 @@ pub(super) fn in_progress(operation: &str) -> Error {
     Error::new(
         "in-progress",
         format!("A {operation} is in progress."),
-        "Finish it first, or ask the user to abort it.",
+        format!("Finish it first, or {}abort it with git.", wording::have_user()),
     )
 }

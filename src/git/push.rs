@@ -16,6 +16,7 @@ use crate::{
     error::{Error, Result},
     screening::Screening,
     text::{self, file_name},
+    wording,
 };
 
 pub(super) struct Push {
@@ -83,7 +84,7 @@ impl Repository<'_> {
         let settled = screening
             .settle(&format!("pushed to {}", remote.describe_at(&remote.push_urls)), self.caller);
         settled.map(drop).map_err(|error| Error {
-            hint: format!("{} A later commit does not take a value out of the history: the user must rewrite that commit.", error.hint),
+            hint: format!("{} A later commit does not take a value out of the history: {}rewrite that commit.", error.hint, wording::have_user()),
             ..error
         })
     }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    text,
+    text, wording,
 };
 
 /// What `gh repo fork` calls the repository that was forked.
@@ -37,8 +37,8 @@ impl Repository<'_> {
                 });
             let names: Vec<_> = names.map(text::file_name).collect();
             let hint = match names.is_empty() {
-                true => "The user must add one with git remote add.".to_owned(),
-                false => format!("Pass remote: the repository has {}.", names.join(", ")),
+                true => wording::user_must("add one with git remote add."),
+                false => format!("Name a remote: the repository has {}.", names.join(", ")),
             };
             return Err(Error::new(
                 "no-remote",

@@ -14,7 +14,7 @@ use crate::{
         Caller,
         workspace::{self, Denial, Failure},
     },
-    text,
+    text, wording,
 };
 
 /// For what git says about itself. `maxOutputBytes` bounds what it says about content.
@@ -150,7 +150,10 @@ impl Head {
             Error::new(
                 "detached-head",
                 "HEAD is detached: it is on no branch.",
-                "Create or switch to one with git_branch.",
+                wording::for_panel(
+                    "Create or switch to one with git_branch.",
+                    "Create or switch to one.",
+                ),
             )
         })
     }
@@ -181,6 +184,9 @@ fn elsewhere(message: impl Into<String>) -> Error {
     Error::new(
         "outside-workspace",
         message,
-        "Open the repository's own folder. For a separate git directory, the user can add it to allowedRoots.",
+        format!(
+            "Open the repository's own folder. For a separate git directory, {}add it to allowedRoots.",
+            wording::have_user()
+        ),
     )
 }

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     screening::Screening,
-    text,
+    text, wording,
 };
 
 pub const MAX_SCREENED_BYTES: u32 = 128 << 20;
@@ -53,7 +53,10 @@ fn screen_patch(command: Command, screening: &mut Screening) -> Result<()> {
                 "The changes are over {}, too much to screen for secrets.",
                 text::size(MAX_SCREENED_BYTES.into())
             ),
-            "Work in smaller steps, or leave this one to the user's own git.",
+            format!(
+                "Work in smaller steps, or {}take this one with git itself.",
+                wording::have_user()
+            ),
         ));
     }
     for_each_addition(&output.success()?, |place, added| screening.check(place, added));

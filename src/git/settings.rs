@@ -1,7 +1,10 @@
 //! Git's configuration, with includes followed, and who wrote each line of it.
 
 use super::{command::fields, place::Place};
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    wording,
+};
 
 /// Set for the listing itself. A git that does not show it would ignore every other override too.
 pub const CANARY: &str = "dsh-pages.overrides";
@@ -30,7 +33,9 @@ impl Settings {
                 Error::new(
                     "unsafe-repository",
                     "Git's configuration has a section whose name is not UTF-8.",
-                    "The user must rename or remove it; git config --list --show-origin shows where it is.",
+                    wording::user_must(
+                        "rename or remove it; git config --list --show-origin shows where it is.",
+                    ),
                 )
             })?;
             let origin = String::from_utf8_lossy(origin);

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     host::workspace::{self, Failure},
-    text,
+    text, wording,
 };
 
 impl Repository<'_> {
@@ -159,7 +159,10 @@ impl Repository<'_> {
                     "Nothing was changed: {} is missing, ignored or not tracked.",
                     text::quoted(path)
                 ),
-                "Use the paths that git_status shows. They are names, not patterns, and an untracked file can only be staged.",
+                wording::for_panel(
+                    "Use the paths that git_status shows. They are names, not patterns, and an untracked file can only be staged.",
+                    "Refresh the list. An untracked file can only be staged.",
+                ),
             )),
         }
     }

@@ -4,6 +4,7 @@ use super::{Endpoint, Reply, Unanswered, retry};
 use crate::{
     error::{Error, Result},
     host::{credentials, http::Request},
+    wording,
 };
 
 const MAX_REPLY_BYTES: u64 = 32 << 20;
@@ -70,7 +71,10 @@ impl Api {
         Error::new(
             "bad-token",
             format!("GitHub does not accept the token in {}.", self.token_name),
-            "It may have expired or been revoked. The user must store a new one, and never paste it into the chat.",
+            wording::for_person(
+                "It may have expired or been revoked. The user must store a new one, and never paste it into the chat.",
+                "It may have expired or been revoked. Store a new one.",
+            ),
         )
     }
 

@@ -7,6 +7,7 @@ use crate::{
     error::{Error, Result},
     host::http::Response,
     text,
+    wording::Place,
 };
 
 const MAX_QUOTED: usize = 300;
@@ -64,6 +65,7 @@ impl Reply {
 pub(super) fn refusal(doing: &str, message: &str) -> Error {
     let lower = message.to_lowercase();
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
+    let look_for_faults = format!("Look for a fault in the set-up with {}.", Place::Status);
     let (code, hint) = if says(&["secret detected"]) {
         ("secret-found", "GitHub's push protection found a secret. Remove it from the files.")
     } else if says(&["protected branch", "rule violations"]) {
@@ -85,7 +87,7 @@ pub(super) fn refusal(doing: &str, message: &str) -> Error {
     } else if says(&["current plan"]) {
         ("plan-unsupported", "Make the repository public, or move to a paid GitHub plan.")
     } else {
-        ("github-refused", "artifact_status checks the set-up and names any fault.")
+        ("github-refused", look_for_faults.as_str())
     };
     Error::new(code, format!("GitHub refused to {doing}: {}.", said(message)), hint)
 }

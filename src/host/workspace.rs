@@ -3,7 +3,7 @@
 pub use super::bindings::dsh::pages::fs_within_workspace::{
     Denial, Error as Failure, Kind, children, read, replace, stat,
 };
-use crate::{error::Error, text::quoted};
+use crate::{error::Error, text::quoted, wording};
 
 impl Failure {
     pub fn explain(&self, path: &str) -> Error {
@@ -11,10 +11,17 @@ impl Failure {
             Self::Missing => {
                 ("file-not-found", "Check the path; a relative one starts at the workspace.")
             }
-            Self::Denied(Denial::NoWorkspace) => ("no-workspace", "Pass the page as content."),
-            Self::Denied(Denial::Outside) => {
-                ("outside-workspace", "Only files inside the workspace can be published.")
-            }
+            Self::Denied(Denial::NoWorkspace) => (
+                "no-workspace",
+                wording::for_command("Pass the page as content.", "Name its folder with --root."),
+            ),
+            Self::Denied(Denial::Outside) => (
+                "outside-workspace",
+                wording::for_command(
+                    "Only files inside the workspace can be published.",
+                    "Name a folder that holds the page and all its files with --root.",
+                ),
+            ),
             Self::Denied(Denial::Link) => ("symbolic-link", "Name the real file instead."),
             Self::Denied(Denial::WrongKind) => ("not-a-file", "Name a regular file."),
             Self::TooLarge(_) => ("too-large", "Publish fewer or smaller files."),

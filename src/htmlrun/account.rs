@@ -13,6 +13,7 @@ use crate::{
     error::{Error, Result},
     host::credentials,
     text::quoted,
+    wording,
 };
 
 const MAX_TOKEN_BYTES: usize = 1024;
@@ -45,10 +46,11 @@ pub fn whoami(service: &HtmlRun) -> Result<Report> {
 
 pub fn login(service: &HtmlRun, token: &str) -> Result<Report> {
     let profile = &service.profile;
-    let hint = format!("The user copies a whole token from {}/web/tokens.", profile.server);
+    let hint =
+        wording::user_must(&format!("copy a whole token from {}/web/tokens.", profile.server));
     let token = token.trim();
     if !token.starts_with("h_") || !is_one_word(token) {
-        return Err(Error::argument("token must be one word that starts with h_.", hint));
+        return Err(Error::argument("A token must be one word that starts with h_.", hint));
     }
     credentials::hold(BINDING, token);
     let accepted = |reply| match reply {
@@ -81,10 +83,11 @@ pub fn login(service: &HtmlRun, token: &str) -> Result<Report> {
 
 pub fn bind(service: &HtmlRun, code: &str) -> Result<Report> {
     let profile = &service.profile;
-    let hint = format!("The user gets a new pairing code at {}/web/tokens.", profile.server);
+    let hint =
+        wording::user_must(&format!("get a new pairing code at {}/web/tokens.", profile.server));
     let code = code.replace(|c: char| c.is_whitespace() || c == '-', "");
     if code.len() != PAIRING_CODE_LENGTH || !code.chars().all(|c| c.is_ascii_alphanumeric()) {
-        return Err(Error::argument("code must be the 8 characters of a pairing code.", hint));
+        return Err(Error::argument("A pairing code has 8 letters and digits.", hint));
     }
     service.approve(switch_to(profile, &format!("the account behind the pairing code {code}")))?;
 

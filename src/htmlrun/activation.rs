@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    state,
+    state, wording,
 };
 
 const FILE: &str = "htmlrun-activation.json";
@@ -55,14 +55,17 @@ pub fn check(service: &HtmlRun, start_again: bool) -> Result<Report> {
 pub(super) fn waiting(profile: &Profile, code: &str) -> Report {
     // This is only a reminder, so a fault in it is a miss.
     let started = state::load::<Started>(FILE).ok().filter(|started| started.code == code);
+    let restart = wording::for_each(
+        "check with forceNew starts again",
+        "`dsh-pages htmlrun check --new` starts again",
+        "start again",
+    );
     let note = match started {
-        Some(_) => "If the link has expired, check with forceNew starts again.",
-        None => {
-            "Another client showed the link. If it is lost or has expired, check with forceNew starts again."
-        }
+        Some(_) => format!("If the link has expired, {restart}."),
+        None => format!("Another client showed the link. If it is lost or has expired, {restart}."),
     };
     let activation = started.map(|started| with_qr(started.url));
-    Report { activation, ..Report::new(Status::Pending, profile) }.noting(note.to_owned())
+    Report { activation, ..Report::new(Status::Pending, profile) }.noting(note)
 }
 
 fn start(profile: &Profile) -> Result<Report> {

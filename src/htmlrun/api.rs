@@ -8,6 +8,7 @@ use crate::{
     error::Error,
     host::http::{self, FailureKind},
     text::{self, quoted},
+    wording::{self, Place},
 };
 
 /// The version of the official client whose protocol this is, and who is speaking it.
@@ -121,14 +122,14 @@ impl Fault {
             Self::UnknownToken if profile.pending_code().is_some() => Error::new(
                 "activation-pending",
                 "This computer's activation has not been confirmed yet.",
-                "Run check, and give the user its link.",
+                super::activation_hint(),
             ),
             Self::UnknownToken => Error::new(
                 "bad-token",
                 format!("{server} does not know the token."),
                 match profile.token_is_from_variable() {
-                    true => "The user corrects or unsets HTMLRUN_TOKEN.",
-                    false => "Run check to activate this computer again.",
+                    true => wording::user_must("correct or unset HTMLRUN_TOKEN."),
+                    false => format!("Activate this computer again with {}.", Place::SignIn),
                 },
             ),
             Self::Refused { code, message } => Error::new(
@@ -137,7 +138,8 @@ impl Fault {
                 match code {
                     413 => "Publish fewer or smaller files.".to_owned(),
                     _ => format!(
-                        "Tell the user. A suspended, revoked or expired token is managed at {server}/web/tokens."
+                        "{}A suspended, revoked or expired token is managed at {server}/web/tokens.",
+                        wording::for_person("Tell the user. ", "")
                     ),
                 },
             ),
@@ -153,7 +155,12 @@ impl Fault {
                 "service-too-old",
                 format!("{server} does not offer this."),
                 format!(
-                    "Check the address. An older server takes login, with a token from {server}/web/tokens."
+                    "Check the address. An older server takes {}, with a token from {server}/web/tokens.",
+                    wording::for_each(
+                        "login",
+                        "`dsh-pages htmlrun login`",
+                        "`dsh-pages htmlrun login`"
+                    )
                 ),
             ),
             Self::NoAnswer { cause, .. } => Error::new(

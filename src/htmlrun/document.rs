@@ -11,8 +11,9 @@ use crate::{
     pages::options::is_absolute_path,
     screening::{FileToScreen, Screening},
     shelf,
-    sources::{Loader, NothingPublished, without_assets_advice},
+    sources::{Loader, NothingPublished},
     text::{self, file_name, quoted},
+    wording,
 };
 
 pub enum Subject {
@@ -58,7 +59,10 @@ pub(super) fn build(
             let Source::File { path, kind, bytes } = read_file(&mut loader, &given)? else {
                 return Err(Error::argument(
                     format!("{} is a folder, and html.run takes one page.", quoted(&given)),
-                    "Name its front page, or publish the folder with artifact_publish.",
+                    wording::for_command(
+                        "Name its front page, or publish the folder with artifact_publish.",
+                        "Name its front page, or publish the folder with --to pages.",
+                    ),
                 ));
             };
             let identity =
@@ -124,7 +128,6 @@ fn inlined(
     }));
     let (html, more) = page::inline(&files)?;
     warnings.extend(more);
-    let warnings = warnings.into_iter().map(without_assets_advice).collect();
 
     let origins =
         files.values().filter_map(|file| Some((file.origin.clone()?, file.bytes.len() as u64)));
@@ -150,7 +153,7 @@ struct NoFiles;
 
 impl page::Context for NoFiles {
     fn read(&mut self, _path: &str) -> Result<Vec<u8>, Unavailable> {
-        Err(Unavailable::Refused("noInline is set".into()))
+        Err(Unavailable::Refused(wording::for_command("noInline is set", "inlining is off").into()))
     }
 
     fn children(&mut self, _folder: &str) -> Result<Vec<Child>, Unavailable> {

@@ -19,6 +19,7 @@ use crate::{
     consent::{self, Approved, Plan},
     error::Result,
     host::Caller,
+    wording::{self, Place},
 };
 use offer::Options;
 use profile::Profile;
@@ -39,4 +40,9 @@ impl<'a> HtmlRun<'a> {
     fn approve<P: Plan>(&self, plan: P) -> Result<Approved<P>> {
         consent::approve(plan, self.options.approval, self.caller)
     }
+}
+
+fn activation_hint() -> String {
+    let then = wording::for_person("give the user its activation link", "open its activation link");
+    format!("Use {}, and {then}.", Place::SignIn)
 }

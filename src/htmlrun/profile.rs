@@ -11,6 +11,7 @@ use crate::{
         self, Binding, ProfileLayout, Secret, Setting,
         credentials::{self, ProfileView, Source},
     },
+    wording::Place,
 };
 
 pub const BINDING: &str = "htmlrun-token";
@@ -131,7 +132,10 @@ impl Profile {
             Error::new(
                 "store-failed",
                 format!("{} could not be written: {cause}.", self.path()),
-                "It is as it was. Check that folder's permissions, then run check.",
+                format!(
+                    "It is as it was. Check that folder's permissions, then use {}.",
+                    Place::SignIn
+                ),
             )
         })
     }

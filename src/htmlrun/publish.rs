@@ -17,6 +17,7 @@ use crate::{
     panels::conversation,
     screening::{Cleared, Screening},
     text::{count, file_name, quoted, size},
+    wording::{self, Place},
 };
 
 struct Upload<'a> {
@@ -50,7 +51,7 @@ pub fn publish(
         return Err(Error::new(
             "no-token",
             format!("This computer is not signed in to {}.", profile.server),
-            "Run check, and give the user its activation link.",
+            super::activation_hint(),
         ));
     }
     let mut screening = Screening::new(service.options.block_secrets);
@@ -93,7 +94,10 @@ fn send(upload: &Approved<Upload>) -> Result<Report> {
                 page.url,
                 page.remarks()
             ),
-            "Tell the user. Publishing a corrected page from the same path updates that link.",
+            wording::for_person(
+                "Tell the user. Publishing a corrected page from the same path updates that link.",
+                "Publishing a corrected page from the same path updates that link.",
+            ),
         ));
     }
     let report = Report {
@@ -103,7 +107,7 @@ fn send(upload: &Approved<Upload>) -> Result<Report> {
     };
     let unfinished = profile
         .pending_code()
-        .map(|_| "Run check to learn whether visitors need a password.".to_owned());
+        .map(|_| format!("Use {} to learn whether visitors need a password.", Place::SignIn));
     Ok(report.noting(unfinished))
 }
 
@@ -119,12 +123,14 @@ impl Upload<'_> {
                 "It is not known whether {server} published the page: {cause}. It was not sent again."
             ),
             match self.force_new {
-                true => {
-                    "Have the user look in their account first: a repeat could make a second link, and one without forceNew could replace the older page."
-                }
-                false => {
-                    "Tell the user. Publishing it again is safe: it keeps the link, and at worst adds a version."
-                }
+                true => wording::user_must(&format!(
+                    "look in the account first: a repeat could make a second link, and one without {} could replace the older page.",
+                    wording::for_command("forceNew", "--new")
+                )),
+                false => format!(
+                    "{}Publishing it again is safe: it keeps the link, and at worst adds a version.",
+                    wording::for_person("Tell the user. ", "")
+                ),
             },
         )
     }

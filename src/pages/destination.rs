@@ -63,10 +63,7 @@ impl Choice {
         let options = &pages.options;
         let repo = Repo::parse(repository, &options.endpoint).ok_or_else(|| {
             Error::argument(
-                format!(
-                    "repository does not name a repository on {}.",
-                    options.endpoint.web_host()
-                ),
+                format!("That does not name a repository on {}.", options.endpoint.web_host()),
                 "Give owner/name, or the repository's URL.",
             )
         })?;

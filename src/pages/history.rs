@@ -18,6 +18,7 @@ use super::{
 use crate::{
     diff::{self, Diff},
     error::{Error, Result},
+    wording,
 };
 
 /// The most that GitHub sends at once.
@@ -162,7 +163,11 @@ impl History {
                 self.artifact.spot.id,
                 self.artifact.rev()
             ),
-            "artifact_history with action list shows the revisions.",
+            wording::for_each(
+                "artifact_history with action list shows the revisions.",
+                "`dsh-pages history` shows the revisions.",
+                "Choose one from its history.",
+            ),
         )
     }
 }

@@ -39,6 +39,7 @@ use crate::{
     error::{Error, Result},
     github::{Api, Repo},
     host::{Caller, Door},
+    wording,
 };
 use location::{Layout, Location, Target};
 use options::Options;
@@ -99,15 +100,14 @@ impl<'a> Pages<'a> {
             "a fine-grained token at https://{}/settings/personal-access-tokens/new with Contents: read and write and Pages: read on the artifacts repository",
             self.options.endpoint.web_host()
         );
-        let hint = match self.caller.door {
-            Door::Terminal => format!(
-                "Create {token}, and export it as {name} or add it to $DSH_HOME/.credentials.yaml.\n\
-                 `dsh-pages setup` makes that repository. `dsh-pages preview` and the shelf need no token."
-            ),
-            _ => format!(
-                "The user creates {token}, and exports it as {name} or adds it to $DSH_HOME/.credentials.yaml. It must never be pasted into a chat."
-            ),
-        };
+        let step = wording::user_must(&format!(
+            "create {token}, and export it as {name} or add it to $DSH_HOME/.credentials.yaml."
+        ));
+        let hint = step
+            + wording::for_person(
+                " It must never be pasted into a chat.",
+                "\n`dsh-pages setup` makes that repository. `dsh-pages preview` and the shelf need no token.",
+            );
         Err(Error::new("no-token", format!("There is no GitHub token: {name} is not set."), hint))
     }
 
@@ -140,7 +140,7 @@ impl<'a> Pages<'a> {
         if !crate::github::is_repo_name(&name) {
             return Err(Error::argument(
                 format!("The repository name {name} would be longer than 100 characters."),
-                "Use a shorter slug or repoPrefix.",
+                format!("Use a shorter {} or repoPrefix.", wording::argument("slug")),
             ));
         }
         self.owned_target(name, Layout::Root)

@@ -13,8 +13,8 @@ use super::{
 use crate::{
     error::{Error, Result},
     screening::{FileToScreen, Screening},
-    sources::{Asset, Loader, NothingPublished, PageKind},
-    text,
+    sources::{Asset, NothingPublished, PageKind},
+    text, wording,
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -51,8 +51,7 @@ pub struct BuiltFile {
 }
 
 pub fn build(options: &Options, wish: Wish) -> Result<Built> {
-    let mut loader =
-        Loader::new(options.max_publish_bytes, "maxPublishBytes", options.block_secrets);
+    let mut loader = options.loader();
     let source = match (wish.path, wish.content) {
         (Some(path), None) => loader.file_or_folder(&path, wish.kind)?,
         (None, Some(text)) => {
@@ -60,7 +59,10 @@ pub fn build(options: &Options, wish: Wish) -> Result<Built> {
             loader.content(text, kind)?
         }
         _ => {
-            return Err(Error::argument("There is no one page to build.", "Pass path or content."));
+            return Err(Error::argument(
+                "There is no one page to build.",
+                wording::for_command("Pass path or content.", "Name a file or a folder."),
+            ));
         }
     };
     let line = |name, given: Option<String>, max| {

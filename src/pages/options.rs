@@ -161,6 +161,11 @@ impl Options {
         self.owner.as_deref().unwrap_or("(token user)")
     }
 
+    pub fn loader(&self) -> sources::Loader {
+        sources::Loader::new(self.max_publish_bytes, "maxPublishBytes", self.block_secrets)
+            .taking_assets()
+    }
+
     pub fn is_shared(&self, repo: &Repo) -> bool {
         match &self.repository {
             Some(shared) => shared == repo,

@@ -16,6 +16,7 @@ use crate::{
     error::{Error, Result},
     links,
     sources::PageKind,
+    wording,
 };
 
 #[derive(Serialize, JsonSchema)]
@@ -111,9 +112,9 @@ pub fn publish(pages: &Pages, journal: &Journal, proposal: Proposal) -> Result<P
             return Err(unfinished(&published, fault));
         }
         Err(fault) => published.warnings.push(format!(
-            "GitHub Pages could not be turned on, so the link may not work yet. {} The user can run {}.",
+            "GitHub Pages could not be turned on, so the link may not work yet. {} {}",
             fault.message,
-            spot.snapshot.setup_command()
+            wording::user_must(&format!("run {}.", spot.snapshot.setup_command()))
         )),
     }
     record(pages, plan, &mut published, Some(journal));

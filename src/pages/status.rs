@@ -17,7 +17,7 @@ use crate::{
     error::Result,
     github::Reply,
     host::{credentials::Source, http, runtime},
-    text,
+    text, wording,
 };
 
 const POLL_MS: u32 = 5_000;
@@ -202,7 +202,12 @@ fn examine(
     let location = &snapshot.location;
     report.repository = location.repo.to_string();
     if subject.is_none() && options.strategy == Strategy::PerArtifact {
-        notes.push("Each new artifact gets its own repository, so the token needs Administration, Contents and Pages: read and write on all repositories. Pass id to check one artifact.".into());
+        let narrower = wording::for_each(
+            " Pass id to check one artifact.",
+            " Name a page to check that one.",
+            "",
+        );
+        notes.push(format!("Each new artifact gets its own repository, so the token needs Administration, Contents and Pages: read and write on all repositories.{narrower}"));
         return Ok(());
     }
     snapshot.check_pushable()?;

@@ -16,6 +16,7 @@ use crate::{
         preview,
     },
     shelf::{self, Shelf, name::Name, options::Palette, revisions::Revisions},
+    wording,
 };
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -138,6 +139,12 @@ impl<'a> Subject<'a> {
 fn rev(history: &History, revision: Option<&str>) -> Result<u64> {
     let parsed = revision.map_or(Ok(history.artifact.rev()), str::parse);
     parsed.map_err(|_| {
-        Error::argument("revision is not a number.", "Give one that revision_list returned.")
+        Error::argument(
+            "revision is not a number.",
+            wording::for_panel(
+                "Give one that revision_list returned.",
+                "Choose one from the list.",
+            ),
+        )
     })
 }

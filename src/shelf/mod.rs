@@ -20,7 +20,7 @@ use crate::{
     config::Config,
     error::{Error, Result},
     host::{Caller, store::Slot},
-    text,
+    text, wording,
 };
 use document::Document;
 use name::Name;
@@ -74,6 +74,10 @@ fn not_found(name: &Name) -> Error {
     Error::new(
         "not-found",
         format!("The shelf has no {}.", text::quoted(&name.file())),
-        "The artifact tool's list command shows what it has.",
+        wording::for_each(
+            "The artifact tool's list command shows what it has.",
+            "`dsh-pages shelf` shows what it has.",
+            "Refresh the library to see what it has.",
+        ),
     )
 }

@@ -9,8 +9,9 @@ use super::{
 use crate::{
     error::{Error, Result},
     host::workspace,
-    sources::{Loader, NothingPublished, PageKind, without_assets_advice},
+    sources::{Loader, NothingPublished, PageKind},
     text::{self, quoted},
+    wording,
 };
 
 /// A source and the files that it refers to, before they are encoded.
@@ -45,7 +46,10 @@ impl Renderer<'_> {
             return Err(Error::new(
                 "empty-deck",
                 "A slides deck must be HTML with at least one <section>.",
-                "Write one <section> for each slide, or pass kind as html.",
+                wording::for_command(
+                    "Write one <section> for each slide, or pass kind as html.",
+                    "Write one <section> for each slide, or choose another --name.",
+                ),
             ));
         }
         Ok(document)
@@ -61,8 +65,9 @@ impl Renderer<'_> {
             |path: &&String| path.rsplit('/').next().is_some_and(|file| text.contains(file));
         if let Some(path) = current.iter().flat_map(Document::inlined).find(mentioned) {
             self.warnings.push(format!(
-                "HTML content is stored as written, so {} is no longer inlined. Pass file instead.",
-                text::file_name(path)
+                "HTML content is stored as written, so {} is no longer inlined. {} instead.",
+                text::file_name(path),
+                wording::for_command("Pass file", "Name a file")
             ));
         }
         Ok(Document { html: text.to_owned(), source: None })
@@ -128,8 +133,7 @@ impl Renderer<'_> {
             noindex: false,
         });
         let (html, warnings) = page::inline(&bundle.files)?;
-        self.warnings
-            .extend(bundle.warnings.into_iter().map(without_assets_advice).chain(warnings));
+        self.warnings.extend(bundle.warnings.into_iter().chain(warnings));
 
         let origins = bundle.files.into_values().filter_map(|each| each.origin);
         let inlined: Vec<_> = origins.filter(|path| Some(path) != file.as_ref()).collect();
@@ -151,7 +155,11 @@ impl Renderer<'_> {
         Err(Error::new(
             "too-large",
             format!("The artifact has {length} characters, and the limit is {limit}."),
-            "Move images, scripts and data into files beside it and pass file, or have the user raise maxArtifactChars.",
+            format!(
+                "Move images, scripts and data into files beside it and {}, or {}raise maxArtifactChars.",
+                wording::for_command("pass file", "name its file"),
+                wording::have_user()
+            ),
         ))
     }
 }

@@ -7,7 +7,7 @@ use super::{AREA, document, name::Name};
 use crate::{
     error::{Error, Result},
     host::store::{Expected, Slot},
-    text,
+    text, wording,
 };
 
 #[derive(Serialize, JsonSchema)]
@@ -71,7 +71,10 @@ impl<'a> Revisions<'a> {
                     text::quoted(&self.name.file()),
                     text::quoted(&text::shorten(id, 40))
                 ),
-                "List its revisions to see their ids.",
+                wording::for_command(
+                    "List its revisions to see their ids.",
+                    "`dsh-pages shelf history` shows their ids.",
+                ),
             )
         })
     }

@@ -18,6 +18,7 @@ use crate::{
     },
     sources::PageKind,
     text::{self, bullets},
+    wording,
 };
 
 /// The default window on a document that is over the size limit, and so mostly encoded files.
@@ -183,7 +184,10 @@ fn write(shelf: &Shelf, name: &Name, arguments: Arguments) -> Result<Reply> {
             return Err(Error::new(
                 "invalid-content",
                 "write takes exactly one of content, file and edits.",
-                "Pass the document as content, or name a workspace file.",
+                wording::for_command(
+                    "Pass the document as content, or name a workspace file.",
+                    "Name a file, or give - for standard input.",
+                ),
             ));
         }
     };
@@ -192,7 +196,9 @@ fn write(shelf: &Shelf, name: &Name, arguments: Arguments) -> Result<Reply> {
 
     let deck = if kind == Kind::Slides { "the deck " } else { "" };
     let outcome = match change {
-        Change::Created => "It is on the user's local shelf.",
+        Change::Created => {
+            wording::for_person("It is on the user's local shelf.", "It is on your local shelf.")
+        }
         Change::Unchanged => "It is as it was.",
         Change::Replaced if shelf.options.max_revisions == 0 => "It replaces the earlier content.",
         Change::Replaced => "It replaces the earlier content, which is kept as a revision.",

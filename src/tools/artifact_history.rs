@@ -15,6 +15,7 @@ use crate::{
     },
     row::Row,
     text::{file_name, quoted},
+    wording,
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -134,11 +135,13 @@ impl Present for Output {
                 "" => format!("The source is the same as in rev {from}."),
                 patch => patch.to_owned(),
             });
-            lines.extend(
-                source
-                    .truncated
-                    .then(|| "The diff is cut here. artifact_read takes rev.".to_owned()),
-            );
+            lines.extend(source.truncated.then(|| {
+                wording::for_command(
+                    "The diff is cut here. artifact_read takes rev.",
+                    "The diff is cut here. `dsh-pages read --rev` prints a whole revision.",
+                )
+                .to_owned()
+            }));
         }
         lines.join("\n")
     }

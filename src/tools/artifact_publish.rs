@@ -18,8 +18,9 @@ use crate::{
     panels::conversation,
     row::Row,
     shelf::{self, Promoted},
-    sources::{Asset, Loader, PageKind, published_name},
+    sources::{Asset, PageKind, published_name},
     text::{self, bullets, quoted},
+    wording,
 };
 
 #[derive(Clone, Deserialize, JsonSchema)]
@@ -175,11 +176,7 @@ impl Arguments {
         let journal = Journal::open((&call.caller.workspace, self.identity()))?;
         let Arguments { path, content, id, kind, .. } = self;
 
-        let mut loader = Loader::new(
-            pages.options.max_publish_bytes,
-            "maxPublishBytes",
-            pages.options.block_secrets,
-        );
+        let mut loader = pages.options.loader();
         let source = match (path, content) {
             (Some(path), _) => Some(loader.file_or_folder(&path, kind)?),
             (_, Some(text)) => {
@@ -220,7 +217,10 @@ impl Arguments {
             (None, None) => {
                 return Err(Error::argument(
                     "There is no page to publish.",
-                    "Pass path, content or shelf, or id to update an artifact.",
+                    wording::for_command(
+                        "Pass path, content or shelf, or id to update an artifact.",
+                        "Name a file or a folder, or pass --shelf or --id.",
+                    ),
                 ));
             }
         };
@@ -248,19 +248,31 @@ impl Arguments {
         let (cause, hint) = if sources.iter().filter(|given| **given).count() > 1 {
             ("path, content, shelf and edits exclude each other.", "Pass one of them.")
         } else if self.id.is_none() && updates_only {
-            (
-                "edits, removeAssets, baseRev and rotateKey are for updates.",
-                "Pass id, or leave them out.",
+            wording::for_command(
+                (
+                    "edits, removeAssets, baseRev and rotateKey are for updates.",
+                    "Pass id, or leave them out.",
+                ),
+                (
+                    "--remove-asset and --rotate-key are for updates.",
+                    "Pass --id, or leave them out.",
+                ),
             )
         } else if self.id.is_some() && self.slug.is_some() && self.id != self.slug {
-            (
-                "slug is for new artifacts; an id never changes.",
-                "Leave slug out, or leave id out to create one.",
+            wording::for_command(
+                (
+                    "slug is for new artifacts; an id never changes.",
+                    "Leave slug out, or leave id out to create one.",
+                ),
+                (
+                    "--slug is for new artifacts; an id never changes.",
+                    "Leave --slug out, or leave --id out to create one.",
+                ),
             )
         } else if self.private == Some(true) && self.id.is_none() && self.slug.is_some() {
             (
                 "A slug would be readable on GitHub, so a private page cannot have one.",
-                "Leave slug out.",
+                wording::for_command("Leave slug out.", "Leave --slug out."),
             )
         } else {
             return Ok(());

@@ -7,6 +7,7 @@ use crate::{
     links, pages,
     row::Row,
     text::quoted,
+    wording::Place,
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -40,7 +41,7 @@ impl Tool for FindLink {
             Error::new(
                 "not-found",
                 format!("This machine has not published {} to {destination}.", quoted(&path)),
-                "Give an id or a link instead. artifact_list shows them.",
+                format!("Give an id or a link instead. Look for them with {}.", Place::List),
             )
         })?;
         Ok(Found { id })

@@ -14,6 +14,7 @@ use crate::{
     },
     row::Row,
     text::{self, bullets},
+    wording::{self, Place},
 };
 
 const MAX_NOTE: usize = 500;
@@ -116,16 +117,24 @@ impl Present for Report {
             Status::Published => self.page.as_ref().map(published).unwrap_or_default(),
             Status::Ready => format!("Signed in to {server} ."),
             Status::Pending => format!(
-                "This computer waits to be activated at {server} . Once the user has confirmed, run check again."
+                "This computer waits to be activated at {server} . Once {} confirmed, use {} again.",
+                wording::for_person("the user has", "you have"),
+                Place::SignIn
             ),
             Status::Unverified => {
                 format!("There is a token for {server} , which was not verified.")
             }
-            Status::SignedOut => format!("Not signed in to {server} . check starts activation."),
+            Status::SignedOut => {
+                format!("Not signed in to {server} . Start activation with {}.", Place::SignIn)
+            }
         };
         if let Some(activation) = &self.activation {
             text += &format!(
-                "\nGive the user this link, and its QR code in a code block:\n{}",
+                "\n{}:\n{}",
+                wording::for_person(
+                    "Give the user this link, and its QR code in a code block",
+                    "Open this link"
+                ),
                 activation.activate_url
             );
             text.extend(activation.qr.iter().map(|qr| format!("\n```\n{qr}\n```")));

@@ -30,7 +30,6 @@ mod qr;
 mod read_whole;
 mod schema;
 mod setup;
-mod terminal_hints;
 mod tool;
 
 use artifact_publish::Edit;
@@ -40,10 +39,10 @@ use crate::{
     config::Config,
     error::{Error, Result},
     git,
-    host::{Caller, Catalog, Door, Grant, Outcome},
+    host::{Caller, Catalog, Grant, Outcome},
     pages, panels,
     row::{Access, Offer, Row},
-    shelf, text,
+    shelf, text, wording,
 };
 
 const ROWS: &[&Row] = &[&pages::ROW, &shelf::ROW, &panels::ROW, &crate::htmlrun::ROW, &git::ROW];
@@ -109,11 +108,9 @@ pub fn grant_for(tool: &str, config: &str) -> Result<Grant> {
 }
 
 pub fn call(tool: &str, arguments: String, config: &str, caller: Caller) -> Result<Outcome> {
+    wording::address(caller.door);
     let call = Call { config: Config::parse(config)?, caller };
-    find(tool)?.call(arguments, &call).map_err(|error| match call.caller.door {
-        Door::Terminal => terminal_hints::reword(error),
-        Door::Agent | Door::Panel => error,
-    })
+    find(tool)?.call(arguments, &call)
 }
 
 fn find(name: &str) -> Result<&'static dyn Registered> {
@@ -131,9 +128,10 @@ fn find(name: &str) -> Result<&'static dyn Registered> {
 fn within(argument: &str, value: Option<usize>, default: usize, max: usize) -> Result<usize> {
     match value.unwrap_or(default) {
         value if (1..=max).contains(&value) => Ok(value),
-        value => {
-            Err(Error::argument(format!("{argument} is {value}."), format!("Give 1 to {max}.")))
-        }
+        value => Err(Error::argument(
+            format!("{} is {value}.", wording::argument(argument)),
+            format!("Give 1 to {max}."),
+        )),
     }
 }
 

@@ -12,7 +12,7 @@ use crate::{
     host::{Caller, Capabilities, Door, Grant, Outcome, Probe, Secret, ToolDescription},
     pages::Pages,
     row::{Access, Row},
-    shelf, text,
+    shelf, text, wording,
 };
 
 pub struct Call {
@@ -162,7 +162,7 @@ impl<T: Tool> Registered for T {
     fn call(&self, json: String, call: &Call) -> Result<Outcome> {
         let access = match call.caller.door {
             Door::Agent if !T::FOR_AGENTS => {
-                Access::None("only the user may run it, in a terminal")
+                Access::None("only a person may run it, in a terminal")
             }
             _ => (T::ROW.offer)(&call.config, Some(&call.caller))?.access,
         };
@@ -204,19 +204,30 @@ fn check_access(tool: &str, access: Access, changes: bool) -> Result<()> {
     Err(Error::new(
         "not-allowed",
         format!("This caller may not use {tool} for this: {reason}."),
-        "Leave the step to the main agent or the user.",
+        wording::for_person(
+            "Leave the step to the main agent or the user.",
+            "Change that setting.",
+        ),
     ))
 }
 
 fn parse<A: DeserializeOwned>(tool: &str, json: &str) -> Result<A> {
     let mut deserializer = serde_json::Deserializer::from_str(json);
     serde_path_to_error::deserialize(&mut deserializer).map_err(|error| {
-        let cause = error.to_string();
+        let cause = wording::for_command(error.to_string(), error.inner().to_string());
         // The position is in JSON that the caller may never have seen.
         let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
-        Error::argument(
-            format!("The arguments of {tool} are not valid: {}.", text::shorten(cause, 400)),
-            "Correct them to fit the tool's schema.",
-        )
+        let cause = text::shorten(cause, 400);
+        let (message, hint) = wording::for_command(
+            (
+                format!("The arguments of {tool} are not valid: {cause}."),
+                "Correct them to fit the tool's schema.",
+            ),
+            (
+                format!("An option's value is not valid: {cause}."),
+                "Add --help to the command to see what it takes.",
+            ),
+        );
+        Error::argument(message, hint)
     })
 }

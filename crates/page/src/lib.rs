@@ -105,6 +105,10 @@ pub trait Context {
     fn read_kept(&mut self, name: &str) -> Result<Vec<u8>, Unavailable>;
     /// Mermaid source to SVG, or why not.
     fn draw(&mut self, source: &str, id: &str) -> Result<String, String>;
+    /// Completes "To publish it, " in a warning, if the author can add to [`Request::assets`].
+    fn way_to_add_a_file(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 pub enum Source {

@@ -8,3 +8,4 @@ mod pages;
 mod sandbox;
 mod shelf;
 mod surface;
+mod wording;

@@ -22,6 +22,6 @@ Options:`,
       throw usageError(`"call" takes a tool's name and one JSON argument, as in: call artifact_list '{}'`);
     }
     const toolArguments = json === '-' ? await readStandardInput() : json;
-    printJson((await new Session(values).callWithJson(tool, toolArguments)).value);
+    printJson((await new Session(values, 'script').callWithJson(tool, toolArguments)).value);
   },
 };

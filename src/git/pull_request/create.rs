@@ -9,6 +9,7 @@ use crate::{
     github::Unanswered,
     host,
     text::{self, file_name},
+    wording,
 };
 
 const MAX_ATTEMPTS: u32 = 3;
@@ -41,7 +42,10 @@ impl PullRequests<'_> {
                     "The current branch is {}, which pull requests go into.",
                     file_name(branch)
                 ),
-                "Create a branch with git_branch first.",
+                wording::for_panel(
+                    "Create a branch with git_branch first.",
+                    "Create a branch first.",
+                ),
             ));
         }
         let existing = |open: Vec<PullRequest>| {
@@ -49,7 +53,7 @@ impl PullRequests<'_> {
         };
         if let Some(pull_request) = existing(open) {
             let summary = format!(
-                "Nothing was pushed or created: {} is open already. Use git_sync to push, or the action edit.",
+                "Nothing was pushed or created: {} is open already. Push the branch, or edit that pull request.",
                 self.name(&pull_request)
             );
             return Ok(Changed { done: Done::unchanged(summary), pull_request });

@@ -15,6 +15,7 @@ use crate::{
     github::Unanswered,
     host,
     text::{self, file_name},
+    wording,
 };
 
 const MAX_ATTEMPTS: u32 = 3;
@@ -54,13 +55,24 @@ impl PullRequests<'_> {
             return Ok(Changed { done, pull_request: pull });
         }
         let obstacle = match details.mergeable.as_str() {
-            _ if !pull.is_open() => Some(("is closed", "Reopen it with the action edit.")),
-            _ if pull.draft => {
-                Some(("is a draft", "Mark it ready with the action edit and draft false."))
-            }
-            _ if base.is_some_and(|base| base != pull.base) => {
-                Some(("has another base", "Leave base out, or change it with the action edit."))
-            }
+            _ if !pull.is_open() => Some((
+                "is closed",
+                wording::for_panel("Reopen it with the action edit.", "Reopen it first."),
+            )),
+            _ if pull.draft => Some((
+                "is a draft",
+                wording::for_panel(
+                    "Mark it ready with the action edit and draft false.",
+                    "Mark it ready for review first.",
+                ),
+            )),
+            _ if base.is_some_and(|base| base != pull.base) => Some((
+                "has another base",
+                wording::for_panel(
+                    "Leave base out, or change it with the action edit.",
+                    "Look at it again, then merge.",
+                ),
+            )),
             "conflicting" => {
                 Some(("conflicts with its base", "Merge the base into its branch, and push."))
             }

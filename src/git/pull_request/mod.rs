@@ -27,7 +27,7 @@ use crate::{
         git,
     },
     screening::Screening,
-    text,
+    text, wording,
 };
 
 const MAX_TITLE: usize = 256;
@@ -112,10 +112,11 @@ fn repo_at(local: &Repository, remote: &Remote, url: &str) -> Result<Repo> {
     found.ok_or_else(|| {
         let hint = match host_and_path(url) {
             Some((host, _)) if host != endpoint.web_host() => format!(
-                "Pass another remote. Or, if that host is the user's GitHub, they set apiBaseUrl of git-workbench to {}; their gh login for it is then used.",
+                "Use another remote. Or, if that host is a GitHub, {}set apiBaseUrl of git-workbench to {}; gh's login for it is then used.",
+wording::have_user(),
                 text::quoted(&api_of(&host))
             ),
-            _ => "Pass another remote.".to_owned(),
+            _ => "Use another remote.".to_owned(),
         };
         Error::new(
             "not-github",
@@ -160,7 +161,7 @@ fn sign_in(endpoint: &Endpoint) -> Result<Api> {
         Error::new(
             "no-token",
             format!("There is no GitHub token for {host}."),
-            format!("The user runs gh auth login --hostname {host}, or exports GH_TOKEN. A token must never be pasted into a chat."),
+            wording::user_must(&format!("run gh auth login --hostname {host}, or export GH_TOKEN. A token must never be pasted into a chat.")),
         )
     })?;
     Ok(Api::new(endpoint.clone(), binding, binding))
@@ -172,9 +173,10 @@ pub fn with_own_hint(error: Error) -> Error {
         "permission-denied" => {
             "The token needs Pull requests: read and write on this repository, and Contents too for a merge."
         }
-        "protected-branch" | "github-refused" => {
-            "Deal with what GitHub says. The action view shows checks and reviews."
-        }
+        "protected-branch" | "github-refused" => wording::for_panel(
+            "Deal with what GitHub says. The action view shows checks and reviews.",
+            "Deal with what GitHub says.",
+        ),
         _ => return error,
     };
     Error { hint: hint.into(), ..error }

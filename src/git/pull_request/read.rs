@@ -9,6 +9,7 @@ use crate::{
     error::{Error, Result},
     github::graphql::{self, Answer, Query},
     text::file_name,
+    wording,
 };
 
 const SUMMARY: &str = "id number title url state isDraft updatedAt author{login} baseRefName headRefName headRefOid headRepository{nameWithOwner}";
@@ -157,7 +158,7 @@ impl PullRequests<'_> {
                         file_name(branch),
                         self.repo
                     ),
-                    "Pass number, or create one.",
+                    wording::for_panel("Pass number, or create one.", "Create one."),
                 )
             })
     }
@@ -171,7 +172,10 @@ impl PullRequests<'_> {
             return Err(Error::new(
                 "no-pull-request",
                 format!("{} has no pull request #{number}.", self.repo),
-                "The action list shows those that it has.",
+                wording::for_panel(
+                    "The action list shows those that it has.",
+                    "Choose one from the list.",
+                ),
             ));
         }
         Ok((node.pull_request(), node.details(checks_hidden)))

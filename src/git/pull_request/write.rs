@@ -9,6 +9,7 @@ use crate::{
     github::{Unanswered, graphql::Answer},
     host::{self, Door},
     text::{self, file_name},
+    wording,
 };
 
 const MAX_LOOKS: u32 = 3;
@@ -60,7 +61,10 @@ impl PullRequests<'_> {
         if lines.is_empty() {
             return Err(Error::argument(
                 "The action edit has nothing to change.",
-                "Pass title, body, base, state or draft.",
+                wording::for_panel(
+                    "Pass title, body, base, state or draft.",
+                    "Change something first.",
+                ),
             ));
         }
 
@@ -158,7 +162,7 @@ impl PullRequests<'_> {
         Err(Error::new(
             "outcome-unknown",
             format!("GitHub's answer was lost, and the change does not show. {}", lost.message),
-            "It was not sent again. Check with the action view before repeating it.",
+            "It was not sent again. View the pull request before repeating it.",
         ))
     }
 }

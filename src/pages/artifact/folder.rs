@@ -20,6 +20,7 @@ use crate::{
         location::{Layout, Location, Target},
         snapshot::{PastCommit, Snapshot, Wants},
     },
+    wording,
 };
 
 const FOLDERS_PER_QUERY: usize = 50;
@@ -55,7 +56,7 @@ pub fn confirm(pages: &Pages, id: &ArtifactId, wants: &Wants, read: Snapshot) ->
             location.repo,
             there.location.folder(id)
         ),
-        "The user sets pathPrefix and siteDir to the values that it was published with.",
+        wording::user_must("set pathPrefix and siteDir to the values that it was published with."),
     ))
 }
 

@@ -23,6 +23,7 @@ use crate::{
     host,
     sources::PageKind,
     text,
+    wording::{self, Place},
 };
 
 pub const INDEX: &str = "index.html";
@@ -94,7 +95,11 @@ impl Artifact {
                 "There is no artifact {} in the repositories in use.",
                 url.unwrap_or_else(|| ids[0].to_string())
             ),
-            "artifact_list shows the ids. For one in another repository, link that with artifact_repository.",
+            format!(
+                "Look for it with {}. For one in another repository, link that with {}.",
+                Place::List,
+                Place::Repository
+            ),
         ))
     }
 
@@ -222,7 +227,10 @@ fn record_in(
                 "Artifact {id} is no longer in {}, or the token cannot see it there.",
                 snapshot.location.repo
             ),
-            "Check the token's access. If the repository or branch was removed, artifact_delete takes the artifact off the list.",
+            format!(
+                "Check the token's access. If the repository or branch was removed, {} takes the artifact off the list.",
+                wording::for_each("artifact_delete", "`dsh-pages delete`", "deleting it")
+            ),
         ));
     }
     if let Some(entry) = known {
@@ -236,6 +244,9 @@ pub(super) fn deleted(id: &ArtifactId) -> Error {
     Error::new(
         "deleted",
         format!("Artifact {id} was deleted, and its id is never used again."),
-        "Publish the page as a new artifact.",
+        wording::for_command(
+            "Publish the page as a new artifact.",
+            "To publish the page at a new link, run `dsh-pages publish` without --id.",
+        ),
     )
 }

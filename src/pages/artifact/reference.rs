@@ -59,6 +59,6 @@ impl Reference {
 fn not_a_link(url: &str) -> Error {
     Error::argument(
         format!("{url} is not the link of an artifact."),
-        "Pass the id, or the link that publishing gave rather than that of a file in it.",
+        "Give the id, or the link that publishing gave rather than that of a file in it.",
     )
 }

@@ -23,7 +23,7 @@ use crate::{
     },
     screening::Screening,
     sources::NothingPublished,
-    text,
+    text, wording,
 };
 
 pub fn create(
@@ -101,7 +101,10 @@ fn check_free(pages: &Pages, snapshot: &Snapshot, id: &ArtifactId) -> Result<()>
     Err(Error::new(
         "id-taken",
         format!("The id {id} is not free: {cause}."),
-        "Choose another slug, or none. To update an artifact, pass id instead of slug.",
+        wording::for_command(
+            "Choose another slug, or none. To update an artifact, pass id instead of slug.",
+            "Choose another --slug, or none. To update an artifact, pass --id instead of --slug.",
+        ),
     ))
 }
 

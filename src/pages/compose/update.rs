@@ -17,7 +17,7 @@ use crate::{
         snapshot::{Listing, Wants},
     },
     sources::{PageKind, Published},
-    text,
+    text, wording,
 };
 
 /// Up to this size, fetching a page on the chance that it is needed beats a round trip.
@@ -118,7 +118,13 @@ fn stay_private(proposal: &mut Proposal) -> Result<()> {
         "Artifact {} is private, and an update never makes a page public.",
         proposal.spot.id
     );
-    let refusal = Error::argument(cause, "For a public copy, publish a new artifact.");
+    let refusal = Error::argument(
+        cause,
+        wording::for_command(
+            "For a public copy, publish a new artifact.",
+            "For a public copy, pass --new --public.",
+        ),
+    );
     if proposal.before.as_ref().is_some_and(|before| before.edition == proposal.after) {
         return Err(refusal);
     }
@@ -219,13 +225,19 @@ fn check_update(
                 "Artifact {id} is {}, and only a new page changes its kind.",
                 current.kind.name()
             ),
-            "Pass path or content too, or leave kind out.",
+            wording::for_command(
+                "Pass path or content too, or leave kind out.",
+                "Name a file too, or leave --kind out.",
+            ),
         ));
     }
     if update.rotate_key && current.key.is_none() {
         return Err(Error::argument(
             format!("Artifact {id} is public, so it has no key to rotate."),
-            "Pass private: true to make it private.",
+            wording::for_command(
+                "Pass private: true to make it private.",
+                "Pass --private to make it private.",
+            ),
         ));
     }
     for name in &update.remove {
@@ -242,9 +254,9 @@ fn check_update(
 fn cannot_remove(name: &str) -> Error {
     Error::argument(
         format!(
-            "{} cannot be removed: it is the page itself, or is in assets too.",
+            "{} cannot be removed: it is the page itself, or is being added too.",
             text::quoted(name)
         ),
-        "Take it out of removeAssets.",
+        wording::for_command("Take it out of removeAssets.", "Leave out that --remove-asset."),
     )
 }

@@ -18,6 +18,7 @@ use crate::{
     error::{Error, Result},
     github::Blobs,
     sources::PageKind,
+    wording,
 };
 
 /// Holds the encrypted edition. Its presence is what marks an artifact as private.
@@ -97,7 +98,7 @@ pub fn unseal(
         Error::new(
             "key-needed",
             format!("Artifact {id} is private, and {cause}."),
-            "Pass its whole link as id, with the part after #.",
+            wording::for_each("Pass its whole link as id, with the part after #.", "Name it by its whole link, with the part after #.", "Open it with its whole link, with the part after #."),
         )
     })
 }

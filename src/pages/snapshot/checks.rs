@@ -7,6 +7,7 @@ use crate::{
         location::{Layout, Location, MANIFEST, SiteDir},
         options::Options,
     },
+    wording::{self, Place},
 };
 
 impl Snapshot {
@@ -22,24 +23,27 @@ impl Snapshot {
             Error::new(
                 "repository-not-found",
                 format!("The repository {repo} does not exist, or the token cannot see it."),
-                format!(
-                    "The user can create it with {} in a terminal, or give the token access to it.",
+                wording::user_must(&format!(
+                    "create it with {} in a terminal, or give the token access to it.",
                     self.setup_command()
-                ),
+                )),
             )
         })?;
         if facts.is_archived {
             return Err(Error::new(
                 "repository-archived",
                 format!("The repository {repo} is archived."),
-                "Unarchive it, or link another with artifact_repository.",
+                format!("Unarchive it, or link another with {}.", Place::Repository),
             ));
         }
         if matches!(facts.viewer_permission.as_deref(), Some("READ" | "TRIAGE")) {
             return Err(Error::new(
                 "permission-denied",
                 format!("The token's user may not push to {repo}."),
-                "Ask its owner for write access, or link another repository with artifact_repository.",
+                format!(
+                    "Ask its owner for write access, or link another repository with {}.",
+                    Place::Repository
+                ),
             ));
         }
         Ok(facts)
@@ -77,7 +81,8 @@ impl Snapshot {
                 self.location.repo
             ),
             format!(
-                "Serve the site from /docs: the user runs {} with --docs, and leaves siteDir unset or sets it to docs.",
+                "Serve the site from /docs: {}run {} with --docs, and leave siteDir unset or set it to docs.",
+                wording::have_user(),
                 self.setup_command()
             ),
         ))
@@ -103,7 +108,8 @@ impl Snapshot {
                 location.branch
             ),
             format!(
-                "Make the branch and siteDir options match the Pages source, or have the user change that source with {}.",
+                "Make the branch and siteDir options match the Pages source, or {}change that source with {}.",
+                wording::have_user(),
                 self.setup_command()
             ),
         ))
@@ -119,10 +125,10 @@ impl Snapshot {
                 "GitHub Pages is off for {}, so its links do not work yet.",
                 self.location.repo
             ),
-            format!(
-                "The user can turn it on with {}, or under Settings, Pages. That makes the whole served folder public.",
+            wording::user_must(&format!(
+                "turn it on with {}, or under Settings, Pages. That makes the whole served folder public.",
                 self.setup_command()
-            ),
+            )),
         ))
     }
 

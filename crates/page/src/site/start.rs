@@ -106,6 +106,6 @@ fn check_name(name: &str) -> Result<(), Error> {
     Err(Error::new(
         "bad-asset-name",
         format!("An asset cannot be named {name}: {cause}."),
-        "Give the asset another `name`.",
+        "Give the asset another name.",
     ))
 }

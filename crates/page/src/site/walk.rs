@@ -161,6 +161,10 @@ impl<'a> Walk<'a> {
     /// Turns a miss into a warning, unless it is fatal.
     pub(super) fn report(&mut self, from: Id, address: &Address, miss: Miss) -> Result<(), Error> {
         let (file, target) = (self.site[from].label(), &address.path);
+        let advice = |alternative: &str| {
+            let way = self.context.way_to_add_a_file();
+            way.map(|way| format!(" To publish it, {way}{alternative}.")).unwrap_or_default()
+        };
         let warning = match miss {
             Miss::Fatal(error) => return Err(error),
             Miss::Silent | Miss::Unasked { role: Role::Fetch | Role::Beside, exists: false } => {
@@ -177,12 +181,12 @@ impl<'a> Walk<'a> {
                 "{file} refers to {target}, which is no path inside the workspace. Use a relative path."
             ),
             Miss::Unasked { role: Role::Link, .. } => format!(
-                "{file} links to {target}, which is not published, so the link will not work. \
-                 To publish it, name it in `assets`, or publish a folder that holds both."
+                "{file} links to {target}, which is not published, so the link will not work.{}",
+                advice(", or publish a folder that holds both")
             ),
-            Miss::Unasked { .. } => format!(
-                "{file} seems to load {target}, which is not published. To publish it, name it in `assets`."
-            ),
+            Miss::Unasked { .. } => {
+                format!("{file} seems to load {target}, which is not published.{}", advice(""))
+            }
         };
         self.site.warnings.add(warning);
         Ok(())
