@@ -68,6 +68,25 @@ pub struct Asset {
     pub name: Option<String>,
 }
 
+/// Gives each asset under the page's folder the name by which the page refers to it. A page that
+/// is no file counts as lying in `current_folder`. All paths are absolute.
+pub fn name_by_place(assets: &mut [Asset], page: Option<&str>, current_folder: Option<&str>) {
+    let is_folder =
+        |path| workspace::stat(path).is_ok_and(|entry| entry.kind == workspace::Kind::Folder);
+    let Some(base) = page.or(current_folder).filter(|_| !assets.is_empty()) else { return };
+    let separator = if base.starts_with('/') { '/' } else { '\\' };
+    let folder = match page {
+        Some(file) if !is_folder(file) => {
+            file.rsplit_once(separator).map_or(file, |(folder, _)| folder)
+        }
+        _ => base.trim_end_matches(separator),
+    };
+    for asset in assets.iter_mut().filter(|asset| asset.name.is_none()) {
+        let below = asset.path.strip_prefix(folder).and_then(|rest| rest.strip_prefix(separator));
+        asset.name = below.map(|name| name.replace(separator, "/"));
+    }
+}
+
 pub fn max_publish_bytes(row: &RowValues) -> Result<u64> {
     let allowed = |bytes: u64| (bytes >= 1024).then_some(bytes);
     let chosen = row.checked("maxPublishBytes", "a whole number of at least 1024", allowed)?;

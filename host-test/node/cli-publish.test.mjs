@@ -212,3 +212,53 @@ test('with no --config, the options are those of dsh-pages.json, else of a DSH p
   await writeFiles(cli.home, { 'dsh-pages.json': JSON.stringify(site.config) });
   assert.match((await publish('-y')).stdout, /dsh-artifacts\/report-/);
 });
+
+test('an asset keeps its path from the page, or from the current folder for a page that is no file', async (t) => {
+  const { cli } = await startCli(t, {
+    'site/a.md': 'A',
+    'site/index.md': 'B',
+    'site/data/in.csv': '1',
+    'site-2/out.csv': '2',
+  });
+  const assets = ['--asset', 'site/data/in.csv', '--asset', 'site-2/out.csv'];
+  const tables = (files) => files.filter((name) => name.endsWith('.csv'));
+  for (const page of ['site/a.md', 'site'])
+    assert.deepEqual(tables(await filesOf(cli, page, ...assets)), ['data/in.csv', 'out.csv']);
+  const piped = await cli.run(['publish', '-', '--dry-run', '--json', ...assets], 'Piped');
+  assert.deepEqual(tables(JSON.parse(piped.stdout).files), ['site-2/out.csv', 'site/data/in.csv']);
+});
+
+test('commands are advised flags, and "call" is advised arguments', async (t) => {
+  const { cli } = await startCli(t, { 'a.md': '[Data](q3.csv)', 'q3.csv': '1,2' });
+  assert.match((await cli.run(['publish', 'a.md', '--dry-run'])).stderr, /name it with --asset/);
+  const { warnings } = await cli.call('artifact_publish', { path: 'a.md', dryRun: true });
+  assert.match(warnings[0], /name it in `assets`/);
+});
+
+test("a dry run has its own destination's limits and screening, and stores nothing", async (t) => {
+  const leak = `Token: ghp_${'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6'}`;
+  const files = { 'long.md': 'Words. '.repeat(400), 'leak.md': leak, 'site/index.md': 'A' };
+  const { cli, site, env } = await startCli(t, files);
+  const limited = (rows) => makeCli({ workspace: cli.workspace, config: { ...site.config, ...rows }, env });
+  const dryRun = async (from, path, to) =>
+    JSON.parse((await from.run(['publish', path, '--to', to, '--dry-run', '--json'])).stdout);
+
+  const limits = {
+    pages: { 'gh-pages-artifacts': { ...site.options, maxPublishBytes: 1024 } },
+    htmlrun: { htmlrun: { maxPublishBytes: 1024 } },
+    shelf: { artifact: { maxArtifactChars: 1024 } },
+  };
+  for (const [strict, rows] of Object.entries(limits)) {
+    for (const to of ['htmlrun', 'shelf']) {
+      const { error } = await dryRun(limited(rows), 'long.md', to);
+      assert.equal(error?.code, to === strict ? 'too-large' : undefined, `${strict}, ${to}`);
+    }
+  }
+  assert.match((await dryRun(cli, 'site', 'shelf')).error.message, /is a folder/);
+  assert.match((await dryRun(cli, 'leak.md', 'htmlrun')).warnings.join(), /GitHub token.*not signed in/);
+
+  const planned = await dryRun(cli, 'leak.md', 'shelf');
+  assert.equal(await cli.ok('shelf'), '');
+  const { length } = readFileSync(new URL(await cli.publish('leak.md', '--to', 'shelf')));
+  assert.deepEqual([planned.sizes, planned.warnings], [[{ name: 'leak.html', bytes: length }], []]);
+});

@@ -6,8 +6,6 @@ import { ToolError } from '../errors.ts';
 import { ROWS } from '../package.ts';
 
 const USUAL_PROFILE = 'web';
-/** What DSH's own agents may do unasked says nothing about a script or another agent. */
-const NOT_SHARED = new Set(['approval', 'mutationApproval']);
 const EXPRESSION = Symbol('JavaScript that DSH evaluates');
 
 /** The named profile's, else those of the first that has any, starting with the usual one. */
@@ -21,7 +19,7 @@ export async function profileConfig(home: string, named: string | undefined): Pr
     ? new Set([USUAL_PROFILE, ...readdirSync(profiles).toSorted()])
     : [named]) {
     const config = await readPatch(join(profiles, name, 'cordis.patch.yml'));
-    if (Object.keys(config).length > 0) return config;
+    if (Object.keys(config).length > 0) return { ...config, borrowedFrom: name };
   }
   return {};
 }
@@ -46,9 +44,7 @@ async function readPatch(path: string): Promise<Config> {
     if (!patch?.id || !patch.config || !rows.includes(patch.id)) continue;
     if (hasExpression(patch.config))
       throw unusable(`${path} computes options of ${patch.id}, which only DSH can do.`);
-    config[patch.id] = Object.fromEntries(
-      Object.entries(patch.config).filter(([option]) => !NOT_SHARED.has(option)),
-    );
+    config[patch.id] = patch.config;
   }
   return config;
 }

@@ -34,11 +34,7 @@ export async function readSource(
   const path = given === undefined || given === '-' ? undefined : realPath(given);
   const folder = path && (statSync(path).isDirectory() ? path : dirname(path));
   const workspace = root === undefined ? workspaceFor(folder) : realPath(root);
-  const assets = asset?.map(realPath).map((file) => {
-    // Under the page's folder a file keeps the name by which the page refers to it.
-    const name = below(folder ?? process.cwd(), file)?.join('/');
-    return { path: file, name };
-  });
+  const assets = asset?.map((file) => ({ path: realPath(file) }));
   const content = given === '-' ? await readStandardInput() : undefined;
   return { workspace, page: { path, content, title, description, kind, assets } };
 }

@@ -9,6 +9,11 @@ use serde_json::{Map, Value};
 
 use crate::error::{Error, Result};
 
+/// Beside the rows, names the DSH profile that a door outside DSH took them from.
+const BORROWED_FROM: &str = "borrowedFrom";
+/// What DSH's own agents may do unasked says nothing about a script or another agent.
+const NOT_BORROWED: [&str; 2] = ["approval", "mutationApproval"];
+
 #[derive(Default)]
 pub struct Config(Map<String, Value>);
 
@@ -28,7 +33,7 @@ impl Config {
     }
 
     pub fn row(&self, id: &'static str) -> Result<RowValues> {
-        let values = match self.0.get(id) {
+        let mut values = match self.0.get(id) {
             None | Some(Value::Null) => Map::new(),
             Some(Value::Object(values)) => values.clone(),
             Some(_) => {
@@ -39,6 +44,11 @@ impl Config {
                 ));
             }
         };
+        if self.0.contains_key(BORROWED_FROM) {
+            for option in NOT_BORROWED {
+                values.shift_remove(option);
+            }
+        }
         Ok(RowValues { id, values, known: RefCell::default() })
     }
 }

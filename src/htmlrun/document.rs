@@ -21,7 +21,7 @@ pub enum Subject {
     Shelf(String),
 }
 
-pub(super) struct Document {
+pub struct Document {
     /// For a person to recognise it by.
     pub label: String,
     /// An absolute path, which is the page's identity at html.run.
@@ -32,6 +32,12 @@ pub(super) struct Document {
     /// Workspace paths, with their sizes.
     pub inlined: Vec<(String, u64)>,
     pub warnings: Vec<String>,
+}
+
+impl Document {
+    pub fn title(&self) -> String {
+        shelf::document::title_of(self.html.as_bytes()).unwrap_or_else(|| self.label.clone())
+    }
 }
 
 pub(super) fn build(

@@ -47,17 +47,8 @@ pub fn publish(
     force_new: bool,
 ) -> Result<Report> {
     let profile = &service.profile;
-    if profile.token.is_none() {
-        return Err(Error::new(
-            "no-token",
-            format!("This computer is not signed in to {}.", profile.server),
-            super::activation_hint(),
-        ));
-    }
-    let mut screening = Screening::new(service.options.block_secrets);
-    let document = document::build(service, subject, &mut screening)?;
-    screening.check("the note", note.as_deref().unwrap_or_default().as_bytes());
-    screening.check("the path", document.identity.as_bytes());
+    require_token(profile)?;
+    let (document, screening) = build(service, subject, note.as_deref())?;
     let _cleared = screening.settle(&format!("published on {}", profile.server), service.caller)?;
     let upload = service.approve(Upload { profile, document, note, force_new, _cleared })?;
     let mut report = send(&upload)?;
@@ -69,6 +60,30 @@ pub fn publish(
             .extend(unlisted.map(|fault| format!("The library will not list it. {fault}")));
     }
     Ok(report)
+}
+
+/// What would stop the real call until a person acts is among the warnings.
+pub fn dry_run(service: &HtmlRun, subject: Subject, note: Option<&str>) -> Result<Document> {
+    let (mut document, screening) = build(service, subject, note)?;
+    document.warnings.extend(screening.warnings()?);
+    document.warnings.extend(require_token(&service.profile).err().map(|fault| fault.to_string()));
+    Ok(document)
+}
+
+fn require_token(profile: &Profile) -> Result<()> {
+    if profile.token.is_some() {
+        return Ok(());
+    }
+    let cause = format!("This computer is not signed in to {}.", profile.server);
+    Err(Error::new("no-token", cause, super::activation_hint()))
+}
+
+fn build(service: &HtmlRun, subject: Subject, note: Option<&str>) -> Result<(Document, Screening)> {
+    let mut screening = Screening::new(service.options.block_secrets);
+    let document = document::build(service, subject, &mut screening)?;
+    screening.check("the note", note.unwrap_or_default().as_bytes());
+    screening.check("the path", document.identity.as_bytes());
+    Ok((document, screening))
 }
 
 fn send(upload: &Approved<Upload>) -> Result<Report> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{document::Document, report::Page};
-use crate::{error::Result, host::runtime, shelf, state, text};
+use crate::{error::Result, host::runtime, state, text};
 
 const FILE: &str = "htmlrun-pages.json";
 
@@ -28,9 +28,8 @@ pub fn list() -> Result<BTreeMap<String, Record>> {
 }
 
 pub(super) fn remember(page: &Page, document: &Document) -> Result<()> {
-    let title = shelf::document::title_of(document.html.as_bytes());
     let record = Record {
-        title: title.unwrap_or_else(|| document.label.clone()),
+        title: document.title(),
         version: page.version,
         updated_at: text::timestamp(runtime::now()),
     };

@@ -6,19 +6,18 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    artifact::INDEX,
     compose::{self, MAX_DESCRIPTION, MAX_TITLE},
     options::Options,
 };
 use crate::{
     error::{Error, Result},
     screening::{FileToScreen, Screening},
-    sources::{Asset, NothingPublished, PageKind},
+    sources::{Asset, NothingPublished, PageKind, name_by_place},
     text, wording,
 };
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Wish {
     /// Workspace file or folder.
     path: Option<String>,
@@ -28,8 +27,8 @@ pub struct Wish {
     title: Option<String>,
     description: Option<String>,
     assets: Option<Vec<Asset>>,
-    /// Make one self-contained document, as html.run and the shelf hold.
-    inline: Option<bool>,
+    /// Where a page that is no file counts as lying, for the names of its assets.
+    current_folder: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -52,6 +51,8 @@ pub struct BuiltFile {
 
 pub fn build(options: &Options, wish: Wish) -> Result<Built> {
     let mut loader = options.loader();
+    let mut assets = wish.assets.unwrap_or_default();
+    name_by_place(&mut assets, wish.path.as_deref(), wish.current_folder.as_deref());
     let source = match (wish.path, wish.content) {
         (Some(path), None) => loader.file_or_folder(&path, wish.kind)?,
         (None, Some(text)) => {
@@ -69,7 +70,7 @@ pub fn build(options: &Options, wish: Wish) -> Result<Built> {
         given.map(|given| text::line(name, &given, max)).transpose()
     };
     let name = compose::name_of(&source);
-    let assets = loader.assets(&wish.assets.unwrap_or_default())?;
+    let assets = loader.assets(&assets)?;
     let request = page::Request { source, assets, kept: BTreeMap::new() };
     let draft = loader.draft(request, &mut NothingPublished)?;
     let title = line("title", wish.title, MAX_TITLE)?.or_else(|| compose::title_of(&draft));
@@ -91,13 +92,7 @@ pub fn build(options: &Options, wish: Wish) -> Result<Built> {
     }));
     warnings.extend(screening.warnings()?);
 
-    let files = if wish.inline == Some(true) {
-        let (html, more) = page::inline(&files)?;
-        warnings.extend(more);
-        vec![BuiltFile::new(INDEX.to_owned(), html.as_bytes())]
-    } else {
-        files.into_iter().map(|(name, file)| BuiltFile::new(name, &file.bytes)).collect()
-    };
+    let files = files.into_iter().map(|(name, file)| BuiltFile::new(name, &file.bytes)).collect();
     Ok(Built { title, files, watch: loader.consulted.into_iter().collect(), warnings })
 }
 

@@ -30,47 +30,58 @@ pub enum Change {
     Unchanged,
 }
 
-pub struct Written {
+pub struct Wish {
+    pub input: Input,
+    pub kind: Option<Kind>,
+    pub format: Option<PageKind>,
+}
+
+pub struct Draft {
     pub document: Document,
     pub kind: Kind,
-    pub change: Change,
     pub warnings: Vec<String>,
 }
 
 impl Shelf<'_> {
-    pub fn write(
-        &self,
-        name: &Name,
-        input: &Input,
-        kind: Option<Kind>,
-        format: Option<PageKind>,
-    ) -> Result<Written> {
-        let mut written = retrying(name, || {
+    pub fn write(&self, name: &Name, wish: &Wish) -> Result<(Draft, Change)> {
+        let written = retrying(name, || {
             let current = Current::read(name)?;
-            let kind = match (kind, current.bytes()) {
-                (None, Some(_)) => records::kind(name)?,
-                (kind, _) => kind.unwrap_or_default(),
-            };
-            let mut renderer = Renderer { shelf: self, name, kind, format, warnings: Vec::new() };
-            let document = renderer.render(input, current.bytes())?;
-
+            let draft = self.draft(&current, wish)?;
             if current.bytes().is_none() {
                 // These may be left from an earlier artifact of this name.
                 links::forget(&super::location(name))?;
-                records::set_kind(name, kind)?;
+                records::set_kind(name, draft.kind)?;
             }
             if let (Door::Agent, Some(session)) = (self.caller.door, &self.caller.session) {
                 records::add_session(name, session)?;
             }
-            let change = current.replace(&document.to_bytes(), self.options.max_revisions > 0)?;
-            Ok(change.map(|change| Written { document, kind, change, warnings: renderer.warnings }))
+            let change =
+                current.replace(&draft.document.to_bytes(), self.options.max_revisions > 0)?;
+            Ok(change.map(|change| (draft, change)))
         })?;
-        if let Some(kind) = kind {
+        if let Some(kind) = wish.kind {
             records::set_kind(name, kind)?;
         }
         self.prune(name)?;
-        written.warnings.extend(promote::cautions(&written.document.html, written.kind));
         Ok(written)
+    }
+
+    pub fn dry_run(&self, name: &Name, wish: &Wish) -> Result<Draft> {
+        self.draft(&Current::read(name)?, wish)
+    }
+
+    fn draft(&self, current: &Current, wish: &Wish) -> Result<Draft> {
+        let name = current.name;
+        let kind = match (wish.kind, current.bytes()) {
+            (None, Some(_)) => records::kind(name)?,
+            (kind, _) => kind.unwrap_or_default(),
+        };
+        let mut renderer =
+            Renderer { shelf: self, name, kind, format: wish.format, warnings: Vec::new() };
+        let document = renderer.render(&wish.input, current.bytes())?;
+        let mut warnings = renderer.warnings;
+        warnings.extend(promote::cautions(&document.html, kind));
+        Ok(Draft { document, kind, warnings })
     }
 
     /// Returns the title, and what changed. Nobody is asked, so what it displaces is always kept.

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Call, Edit, Effect, Needs, Present, Tool, within};
 use crate::{
     error::{Error, Result},
-    host::Capabilities,
+    host::{Capabilities, Door},
     row::Row,
     shelf::{
         self, Shelf,
@@ -14,7 +14,7 @@ use crate::{
         options::Palette,
         records::{self, Kind},
         render::Input,
-        write::{Change, Written},
+        write::{Change, Draft, Wish},
     },
     sources::PageKind,
     text::{self, bullets},
@@ -111,9 +111,38 @@ impl Tool for Artifact {
             Command::Write => write,
             Command::Delete => delete,
         };
-        let name = shelf::find(arguments.path.as_deref().unwrap_or_default())?;
+        let name = arguments.name(call)?;
         let reply = act(&shelf, &name, arguments)?;
         Ok(Reply { command, name: Some(name.file()), path: Some(shelf::location(&name)), ..reply })
+    }
+}
+
+impl Arguments {
+    /// From a terminal, a draft is named after its file by default.
+    pub(super) fn name(&self, call: &Call) -> Result<Name> {
+        let file = self.file.as_deref().filter(|_| call.caller.door == Door::Terminal);
+        let file_name = file.and_then(|file| file.rsplit(['/', '\\']).next());
+        let stem = file_name.map(|name| name.rsplit_once('.').map_or(name, |(stem, _)| stem));
+        shelf::find(self.path.as_deref().or(stem).unwrap_or_default())
+    }
+
+    pub(super) fn wish(self) -> Result<Wish> {
+        let input = match (self.content, self.file, self.edits) {
+            (Some(content), None, None) => Input::Content(content),
+            (None, Some(file), None) => Input::File(file),
+            (None, None, Some(edits)) => Input::Edits(edits.into_iter().map(Into::into).collect()),
+            _ => {
+                return Err(Error::new(
+                    "invalid-content",
+                    "write takes exactly one of content, file and edits.",
+                    wording::for_command(
+                        "Pass the document as content, or name a workspace file.",
+                        "Name a file, or give - for standard input.",
+                    ),
+                ));
+            }
+        };
+        Ok(Wish { input, kind: self.kind, format: self.format })
     }
 }
 
@@ -176,23 +205,7 @@ fn read(shelf: &Shelf, name: &Name, arguments: Arguments) -> Result<Reply> {
 }
 
 fn write(shelf: &Shelf, name: &Name, arguments: Arguments) -> Result<Reply> {
-    let input = match (arguments.content, arguments.file, arguments.edits) {
-        (Some(content), None, None) => Input::Content(content),
-        (None, Some(file), None) => Input::File(file),
-        (None, None, Some(edits)) => Input::Edits(edits.into_iter().map(Into::into).collect()),
-        _ => {
-            return Err(Error::new(
-                "invalid-content",
-                "write takes exactly one of content, file and edits.",
-                wording::for_command(
-                    "Pass the document as content, or name a workspace file.",
-                    "Name a file, or give - for standard input.",
-                ),
-            ));
-        }
-    };
-    let Written { document, kind, change, warnings } =
-        shelf.write(name, &input, arguments.kind, arguments.format)?;
+    let (Draft { document, kind, warnings }, change) = shelf.write(name, &arguments.wish()?)?;
 
     let deck = if kind == Kind::Slides { "the deck " } else { "" };
     let outcome = match change {

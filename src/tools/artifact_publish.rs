@@ -18,7 +18,7 @@ use crate::{
     panels::conversation,
     row::Row,
     shelf::{self, Promoted},
-    sources::{Asset, PageKind, published_name},
+    sources::{Asset, PageKind, name_by_place, published_name},
     text::{self, bullets, quoted},
     wording,
 };
@@ -146,6 +146,11 @@ impl Arguments {
         let was_private = earlier.map_or_else(|| ids.values().any(is_private), is_private);
         let private = self.private.or(was_private.then_some(true));
         Self { private, ..self }.publish(Some(&linked), call)
+    }
+
+    pub(super) fn name_assets_by_place(&mut self, current_folder: Option<&str>) {
+        let assets = self.assets.as_deref_mut().unwrap_or_default();
+        name_by_place(assets, self.path.as_deref(), current_folder);
     }
 
     fn linked(&self, call: &Call) -> Result<Option<Linked>> {

@@ -78,35 +78,38 @@ impl Tool for Htmlrun {
     }
 
     fn run(arguments: Arguments, call: &Call) -> Result<Report> {
-        let Arguments { action, file, shelf, note, code, token, .. } = arguments;
         let force_new = arguments.force_new.unwrap_or(false);
         let service = &HtmlRun::open(&call.config, &call.caller)?;
-        match action {
+        match arguments.action {
             Action::Check => activation::check(service, force_new),
             Action::Whoami => account::whoami(service),
-            Action::Login => account::login(service, &required("token", "login", token)?),
-            Action::Bind => account::bind(service, &required("code", "bind", code)?),
+            Action::Login => account::login(service, &required("token", "login", arguments.token)?),
+            Action::Bind => account::bind(service, &required("code", "bind", arguments.code)?),
             Action::Logout => account::logout(service),
             Action::Publish => {
-                let subject = match (file, shelf) {
-                    (Some(path), None) => {
-                        Subject::File { path, inline: arguments.no_inline != Some(true) }
-                    }
-                    (None, Some(name)) => Subject::Shelf(name),
-                    _ => {
-                        return Err(Error::argument(
-                            "The action publish needs file or shelf.",
-                            "Pass exactly one of them.",
-                        ));
-                    }
-                };
-                let note = note
-                    .map(|note| text::collapse_whitespace(&note))
-                    .filter(|note| !note.is_empty());
-                let note = note.map(|note| text::line("note", &note, MAX_NOTE)).transpose()?;
+                let (subject, note) = arguments.page()?;
                 publish::publish(service, subject, note, force_new)
             }
         }
+    }
+}
+
+impl Arguments {
+    /// What to publish, and the note on it.
+    pub(super) fn page(self) -> Result<(Subject, Option<String>)> {
+        let subject = match (self.file, self.shelf) {
+            (Some(path), None) => Subject::File { path, inline: self.no_inline != Some(true) },
+            (None, Some(name)) => Subject::Shelf(name),
+            _ => {
+                return Err(Error::argument(
+                    "The action publish needs file or shelf.",
+                    "Pass exactly one of them.",
+                ));
+            }
+        };
+        let note =
+            self.note.map(|note| text::collapse_whitespace(&note)).filter(|note| !note.is_empty());
+        Ok((subject, note.map(|note| text::line("note", &note, MAX_NOTE)).transpose()?))
     }
 }
 

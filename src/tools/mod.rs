@@ -10,6 +10,7 @@ mod artifact_repository;
 mod artifact_revisions;
 mod artifact_status;
 mod doctor;
+mod dry_run;
 mod find_link;
 mod git_branch;
 mod git_commit;
@@ -63,6 +64,8 @@ const TOOLS: &[&dyn Registered] = &[
     &doctor::Doctor,
     &doctor::DoctorLive,
     &htmlrun::Htmlrun,
+    &dry_run::HtmlrunDryRun,
+    &dry_run::ShelfDryRun,
     &setup::Setup,
     &artifact::Artifact,
     &artifact_revisions::ArtifactRevisions,

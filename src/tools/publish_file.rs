@@ -12,12 +12,14 @@ use crate::{
 };
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Arguments {
     /// The arguments of artifact_publish, with an absolute path.
     page: artifact_publish::Arguments,
     /// Make a fresh link, which the file updates from now on.
     new: Option<bool>,
+    /// Where a page that is no file counts as lying, for the names of its assets.
+    current_folder: Option<String>,
 }
 
 pub struct PublishFile;
@@ -34,7 +36,11 @@ impl Tool for PublishFile {
     type Arguments = Arguments;
     type Output = Published;
 
-    fn run(Arguments { page, new }: Arguments, call: &Call) -> Result<Published> {
+    fn run(
+        Arguments { mut page, new, current_folder }: Arguments,
+        call: &Call,
+    ) -> Result<Published> {
+        page.name_assets_by_place(current_folder.as_deref());
         page.publish_again(new.unwrap_or(false), call)
     }
 }

@@ -22,7 +22,7 @@ ${PAGE_HELP}`,
     const port = wholeNumber(values.port, '--port') ?? 0;
     const { page, workspace } = await readSource(required(positionals[0], 'a file, a folder or "-"'), values);
     const session = new Session(values);
-    const build = () => session.call('preview', page, workspace);
+    const build = () => session.call('preview', { ...page, currentFolder: process.cwd() }, workspace);
 
     let builtAt = Date.now();
     let built = await build();

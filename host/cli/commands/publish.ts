@@ -1,4 +1,3 @@
-import { parse } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import {
   type Command,
@@ -12,7 +11,7 @@ import {
 } from '../command.ts';
 import { exitStatusOf, printLink, showQr } from '../links.ts';
 import { printTable, tell } from '../output.ts';
-import { Session } from '../session.ts';
+import { type Result, Session } from '../session.ts';
 import { PAGE_HELP, PAGE_OPTIONS, readSource, type Source } from '../sources.ts';
 
 const OPTIONS = {
@@ -37,7 +36,7 @@ const FOR_PAGES_ONLY = 'private public id slug rotate-key remove-asset wait titl
 );
 
 type Values = ReturnType<typeof parseOptions<typeof OPTIONS>>['values'];
-type Size = { name: string; bytes: number };
+type DryRun = { sizes?: { name: string; bytes: number }[]; warnings: string[] };
 
 const DESTINATIONS = new Map([
   ['pages', { send: toPages, refuses: ['note', 'name'] }],
@@ -87,8 +86,7 @@ ${PAGE_HELP}
     if (values.shelf === undefined && values.id === undefined) required(given, 'a file, a folder or "-"');
 
     const source = await readSource(given, values);
-    const send = values['dry-run'] && to !== 'pages' ? tryAsOneDocument : destination.send;
-    return send(new Session(values), source, values);
+    return destination.send(new Session(values), source, values);
   },
 };
 
@@ -104,12 +102,15 @@ async function toPages(session: Session, source: Source, values: Values): Promis
     removeAssets: values['remove-asset'],
     dryRun: values['dry-run'],
   };
-  const result = await session.call('publish_file', { page, new: values.new }, source.workspace);
-  const { sizes, warnings, url } = result.value;
-  if (sizes) return session.show(result, () => printDryRun(sizes, warnings));
+  const result = await session.call(
+    'publish_file',
+    { page, new: values.new, currentFolder: process.cwd() },
+    source.workspace,
+  );
+  if (values['dry-run']) return session.show(result, printDryRun);
 
   session.show(result, printLink);
-  if (values.qr) await showQr(session, url);
+  if (values.qr) await showQr(session, result.value.url);
   if (!values.wait) return;
   const { value, text } = await session.call('artifact_status', { id: result.value.id, wait: true });
   tell(exitStatusOf(value) === 0 ? 'The link is live.' : text);
@@ -125,34 +126,30 @@ async function toHtmlRun(session: Session, { page, workspace }: Source, values: 
     note: values.note,
     forceNew: values.new,
   };
+  if (values['dry-run'])
+    return session.show(await session.call('htmlrun_dry_run', args, workspace), printDryRun);
   const result = await session.call('htmlrun', args, workspace);
   session.show(result, printLink);
   if (values.qr) await showQr(session, result.value.url!);
 }
 
 async function toShelf(session: Session, { page, workspace }: Source, values: Values): Promise<void> {
-  const name = required(values.name ?? (page.path && parse(page.path).name), '--name for standard input');
-  const args = { command: 'write', path: name, file: page.path, content: page.content, format: page.kind };
+  if (page.path === undefined) required(values.name, '--name for standard input');
+  const args = {
+    command: 'write',
+    path: values.name,
+    file: page.path,
+    content: page.content,
+    format: page.kind,
+  };
+  if (values['dry-run'])
+    return session.show(await session.call('shelf_dry_run', args, workspace), printDryRun);
   session.show(await session.call('artifact', args, workspace), ({ value, text }) =>
     printLink({ value: { url: pathToFileURL(value.path!).href }, text }),
   );
 }
 
-async function tryAsOneDocument(
-  session: Session,
-  { page, workspace }: Source,
-  values: Values,
-): Promise<void> {
-  refuseOptions(values, ['shelf'], '--dry-run --to htmlrun');
-  const built = await session.call('preview', { ...page, inline: true }, workspace);
-  const { title, files, warnings } = built.value;
-  const sizes = files.map(({ name, bytes }) => ({ name, bytes }));
-  session.show({ ...built, value: { title, dryRun: true, sizes, warnings } }, () =>
-    printDryRun(sizes, warnings),
-  );
-}
-
-function printDryRun(sizes: Size[], warnings: string[]): void {
+function printDryRun({ value: { sizes = [], warnings } }: Result<DryRun>): void {
   printTable(
     ['BYTES', 'FILE'],
     sizes.map(({ name, bytes }) => [bytes, name]),

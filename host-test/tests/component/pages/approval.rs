@@ -159,3 +159,13 @@ fn subagents_and_presets_get_what_the_options_say_also_when_they_call_anyway() {
     );
     assert_eq!(offered(&world.with("hideFromPresets", json!([]))).len(), 7);
 }
+
+#[test]
+fn approval_that_is_off_in_a_profile_stays_on_outside_dsh() {
+    let mut world = World::new().with("approval", "off");
+    world.page("a");
+    assert_eq!(world.questions().len(), 0);
+    world.user.config["borrowedFrom"] = "web".into();
+    world.page("b");
+    assert_eq!(world.questions().len(), 1);
+}
