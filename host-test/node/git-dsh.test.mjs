@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { startDsh } from '../support/dsh.mjs';
-import { gitWorkspace } from '../support/git.mjs';
+import { clonedWorkspace, gitWorkspace } from '../support/git.mjs';
 import { checkAgainstOpenApi } from '../support/openapi.mjs';
 import { writeFiles } from '../support/paths.mjs';
 import { startGitHub } from '../support/simulator.mjs';
@@ -12,18 +12,11 @@ const gitTools = ({ tools }) => tools.filter((name) => name.startsWith('git')).t
 test('an edited file goes through branch, commit, push, pull request and comment to a merge', async (t) => {
   const github = await startGitHub();
   t.after(() => github.stop());
-  const { workspace, env, git } = gitWorkspace();
-  git(
-    'config',
-    '--global',
-    'credential.helper',
-    `!f() { echo username=x; echo password=${github.token}; }; f`,
-  );
-  git('clone', (await github.repo().describe()).cloneUrl, '.');
+  const { workspace, env } = await clonedWorkspace(github);
   await writeFiles(workspace, { 'README.md': '# 新标题\n' });
   const dsh = await startDsh(t, {
     workspace,
-    env: { ...env, GH_TOKEN: github.token },
+    env,
     patch: [{ id: 'git-workbench', config: { apiBaseUrl: github.apiUrl } }],
     approve: () => 'allowed-once',
   });

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { gitWorkspace } from '../support/git.mjs';
+import { clonedWorkspace } from '../support/git.mjs';
 import { scratchFolder, writeFiles } from '../support/paths.mjs';
 import { startSite } from '../support/site.mjs';
 import {
@@ -21,17 +21,10 @@ const ODD_BRANCH = '<i>功能</i>';
 
 test('git in DSH Web', async (suite) => {
   const { github } = await startSite(suite);
-  const { workspace, env, git } = gitWorkspace();
-  git(
-    'config',
-    '--global',
-    'credential.helper',
-    `!f() { echo username=x; echo password=${github.token}; }; f`,
-  );
-  git('clone', (await github.repo().describe()).cloneUrl, '.');
+  const { workspace, env, git } = await clonedWorkspace(github);
   const dsh = await startPanels(suite, {
     workspace,
-    env: { ...env, GH_TOKEN: github.token },
+    env,
     patch: [
       { id: 'git-workbench', config: { apiBaseUrl: github.apiUrl } },
       ...['gh-pages-artifacts', 'artifact', 'htmlrun'].map((id) => ({ id, disabled: true })),

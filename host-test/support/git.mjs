@@ -20,3 +20,12 @@ export function gitWorkspace() {
   };
   return { workspace, env, git: (...args) => execFileSync('git', args, options).trimEnd() };
 }
+
+/** A workspace that is a clone of the simulator's repository, with a login for git and a token for the tools. */
+export async function clonedWorkspace(github) {
+  const { workspace, env, git } = gitWorkspace();
+  const helper = `!f() { echo username=x; echo password=${github.token}; }; f`;
+  git('config', '--global', 'credential.helper', helper);
+  git('clone', (await github.repo().describe()).cloneUrl, '.');
+  return { workspace, env: { ...env, GH_TOKEN: github.token }, git };
+}
