@@ -113,9 +113,13 @@ impl<'a> Current<'a> {
     fn read(name: &'a Name) -> Result<Self> {
         let slot = super::slot(name);
         let revisions = Revisions::of(name)?;
-        let modified =
-            slot.entries()?.first().map_or_else(host::runtime::now, |file| file.modified);
-        Ok(Self { name, revisions, modified, file: slot.read()? })
+        let time = || -> Result<_> { Ok(slot.entries()?.first().map(|file| file.modified)) };
+        // Rivals keep the same content once only if they agree on its time.
+        let (modified, file) = retrying(name, || {
+            let (modified, file) = (time()?, slot.read()?);
+            Ok((time()? == modified).then_some((modified, file)))
+        })?;
+        Ok(Self { name, revisions, modified: modified.unwrap_or_else(host::runtime::now), file })
     }
 
     fn bytes(&self) -> Option<&[u8]> {
