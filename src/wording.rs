@@ -45,7 +45,7 @@ pub fn have_user() -> &'static str {
 /// A sentence for such a step, which starts with a verb in lower case.
 pub fn user_must(step: &str) -> String {
     let (initial, rest) = step.split_at(1);
-    for_person(format!("The user must {step}"), initial.to_uppercase() + rest)
+    for_person(format!("The user must {step}"), initial.to_ascii_uppercase() + rest)
 }
 
 /// What several hints send their reader to.

@@ -1,8 +1,6 @@
 //! Brings the registry up to date with what other machines have published, changed and deleted.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::{
@@ -23,6 +21,7 @@ use crate::{
         graphql::{Answer, Query, take},
     },
     host::{http::Request, runtime},
+    shelf::document::digest,
     sources::PageKind,
     state, text,
 };
@@ -30,14 +29,6 @@ use crate::{
 const BRANCHES_PER_QUERY: usize = 50;
 /// Of 100 repositories each, most recently pushed first.
 const MAX_DISCOVERY_PAGES: usize = 10;
-
-const SEEN: &str = "listed-branches.json";
-
-/// The shared branches whose folders this machine has looked through.
-#[derive(Default, Serialize, Deserialize)]
-struct Seen {
-    branches: BTreeSet<String>,
-}
 
 /// Returns notes on what could not be checked.
 pub fn refresh(pages: &mut Pages) -> Vec<String> {
@@ -89,9 +80,8 @@ impl Refresh<'_> {
         let mut beside: Vec<_> = groups().map(|group| glance_request(pages, group)).collect();
         beside.push(discovery_request(pages, None));
         // At first no artifact's folder is certain: dsh-gh-pages-artifacts recorded its guesses too.
-        let branch = pages.destination_name()?;
-        let is_first_look =
-            !state::load::<Seen>(SEEN).unwrap_or_default().branches.contains(&branch);
+        let looked = state::slot(&format!("listed/{}", digest(&pages.destination_name()?)));
+        let is_first_look = looked.read().ok().flatten().is_none();
         beside.extend(is_first_look.then(|| folder::files_request(pages, &shared.location)));
         let (snapshot, mut replies) =
             Snapshot::read_beside(pages, &shared, &Wants::default(), beside);
@@ -100,7 +90,7 @@ impl Refresh<'_> {
             snapshot.and_then(|snapshot| self.absorb(&snapshot, &shared.location, files));
         if self.note(absorbed).is_some() && is_first_look {
             // Without this the next list only asks once more.
-            let _ = state::update(SEEN, |seen: &mut Seen| seen.branches.extend([branch.clone()]));
+            let _ = looked.overwrite(b"");
         }
 
         let mut targets = Vec::new();
@@ -175,15 +165,13 @@ impl Refresh<'_> {
             guesses.push((&record.id, location));
             records.push((record, known));
         }
-        let mut moved = BTreeMap::new();
         let in_doubt = records.iter().any(|(_, known)| known.is_none() || files.is_some());
         if snapshot.location.layout == Layout::Folder && in_doubt {
             let ask = || pages.api.send(folder::files_request(pages, &snapshot.location));
             let files = files.filter(|reply| reply.status() == 200).map_or_else(ask, Ok)?;
-            moved.extend(folder::correct(pages, files, &guesses)?);
+            folder::correct(pages, files, &mut guesses)?;
         }
-        for ((record, known), (id, guess)) in records.into_iter().zip(guesses) {
-            let location = moved.remove(id).unwrap_or(guess);
+        for ((record, known), (_, location)) in records.into_iter().zip(guesses) {
             let url =
                 artifact::url_at(pages, &snapshot.site, &location, &record.id, known.as_ref())?;
             let mut entry = Entry::new(record, &location, url).keeping_secrets_of(known.as_ref());

@@ -2,9 +2,9 @@
 //! another `pathPrefix` or `siteDir`. A wrong guess would list a dead link, give a second copy on
 //! update, and leave the page online on delete.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use serde::Deserialize;
+use serde_json::Value;
 
 use super::INDEX;
 use crate::{
@@ -46,7 +46,10 @@ pub fn confirm(pages: &Pages, id: &ArtifactId, wants: &Wants, read: Snapshot) ->
         return Ok(read);
     }
     let files = pages.api.send(files_request(pages, location))?;
-    if let Some((_, found)) = correct(pages, files, &[(id, location.clone())])?.pop() {
+    let mut guesses = [(id, location.clone())];
+    correct(pages, files, &mut guesses)?;
+    let [(_, found)] = guesses;
+    if found != *location {
         return Snapshot::read(pages, &found.into(), wants);
     }
     Err(Error::new(
@@ -70,63 +73,61 @@ pub fn files_request(pages: &Pages, Location { repo, branch, .. }: &Location) ->
     pages.api.get(&format!("/repos/{repo}/git/trees/{branch}?recursive=1"))
 }
 
-/// Returns those of one branch's artifacts that are in another folder than was guessed. A folder
-/// counts only if the artifact was committed to it: anything else may have the same name.
-pub fn correct<'a>(pages: &Pages, files: Reply, guesses: &[Placed<'a>]) -> Result<Vec<Placed<'a>>> {
-    #[derive(Deserialize)]
-    struct Files {
-        tree: Vec<File>,
-    }
-    #[derive(Deserialize)]
-    struct File {
-        path: String,
-    }
-
-    let Files { tree } = files.success("list the branch's files")?.json()?;
-    let mut parents = BTreeMap::<&str, Vec<&str>>::new();
-    for folder in tree.iter().filter_map(|file| file.path.strip_suffix(INDEX)?.strip_suffix('/')) {
-        let (parent, name) = folder.rsplit_once('/').unwrap_or(("", folder));
-        parents.entry(name).or_default().push(parent);
-    }
-    let mut candidates = Vec::new();
-    for (id, guess) in guesses {
-        let others: Vec<_> = (parents.get(id.as_str()).into_iter().flatten())
-            .filter_map(|parent| guess.below(parent))
-            .filter(|other| other.folder(id) != guess.folder(id))
-            .collect();
-        if !others.is_empty() {
-            candidates.extend([guess.clone()].into_iter().chain(others).map(|place| (*id, place)));
+/// Corrects the guesses at where one branch's artifacts are. A folder counts only if the artifact
+/// was committed to it: anything else may have the same name.
+pub fn correct(pages: &Pages, files: Reply, guesses: &mut [Placed]) -> Result<()> {
+    let files: Value = files.success("list the branch's files")?.json()?;
+    // Each page's folder as NAME/PARENT, so that those of one name lie together.
+    let mut folders = BTreeSet::new();
+    for file in files["tree"].as_array().into_iter().flatten() {
+        let path =
+            file["path"].as_str().and_then(|path| path.strip_suffix(INDEX)?.strip_suffix('/'));
+        if let Some(folder) = path {
+            let (parent, name) = folder.rsplit_once('/').unwrap_or(("", folder));
+            folders.insert(format!("{name}/{parent}"));
         }
     }
-    let mut found = committed(pages, candidates)?;
-    // Each artifact's guess came first, so it stands if the artifact was ever committed there.
-    found.dedup_by_key(|(id, _)| *id);
-    let guessed: BTreeMap<_, _> = guesses.iter().map(|(id, guess)| (*id, guess)).collect();
-    found.retain(|(id, location)| guessed[id] != location);
-    Ok(found)
-}
+    let mut candidates = Vec::new();
+    for (owner, (id, guess)) in guesses.iter().enumerate() {
+        let start = format!("{id}/");
+        let parents =
+            folders.range(start.clone()..).map_while(|folder| folder.strip_prefix(&start));
+        let others = parents.filter_map(|parent| guess.below(parent));
+        let before = candidates.len();
+        for location in others.filter(|other| other.folder(id) != guess.folder(id)) {
+            candidates.push(Candidate { owner, id, location });
+        }
+        // The guess comes last, so it stands if the artifact was ever committed there.
+        if candidates.len() > before {
+            candidates.push(Candidate { owner, id, location: guess.clone() });
+        }
+    }
 
-/// Those whose folder has a commit of the artifact in its history.
-fn committed<'a>(pages: &Pages, candidates: Vec<Placed<'a>>) -> Result<Vec<Placed<'a>>> {
     let groups = || candidates.chunks(FOLDERS_PER_QUERY);
     let replies = pages.api.send_all(groups().map(|group| history_request(pages, group)).collect());
-    let mut found = Vec::new();
     for (group, reply) in groups().zip(replies) {
         let mut data = Answer::read(reply?, "show the history of folders")?.data;
-        for (index, (id, location)) in group.iter().enumerate() {
+        for (index, Candidate { owner, id, location }) in group.iter().enumerate() {
             let pointer = format!("/repository/ref/target/h{index}/nodes");
             let commits: Option<Vec<PastCommit>> = take(&mut data, &pointer)?;
             if commits.iter().flatten().any(|commit| history::revision(commit, id).is_some()) {
-                found.push((*id, location.clone()));
+                guesses[*owner].1 = location.clone();
             }
         }
     }
-    Ok(found)
+    Ok(())
 }
 
-fn history_request(pages: &Pages, group: &[Placed]) -> Request {
+struct Candidate<'a> {
+    /// The artifact's position among the guesses.
+    owner: usize,
+    id: &'a ArtifactId,
+    location: Location,
+}
+
+fn history_request(pages: &Pages, group: &[Candidate]) -> Request {
     let mut query = Query::default();
-    let field = |(index, (id, location)): (usize, &Placed)| {
+    let field = |(index, Candidate { id, location, .. }): (usize, &Candidate)| {
         format!(
             "h{index}:history(first:{},path:{}){{nodes{{oid message committedDate}}}}",
             change::RECENT.length,
@@ -134,7 +135,7 @@ fn history_request(pages: &Pages, group: &[Placed]) -> Request {
         )
     };
     let fields: String = group.iter().enumerate().map(field).collect();
-    let Location { repo, branch, .. } = &group[0].1;
+    let Location { repo, branch, .. } = &group[0].location;
     let selection = format!(
         "repository(owner:{},name:{}){{ref(qualifiedName:{}){{target{{...on Commit{{{fields}}}}}}}}}",
         query.string(&repo.owner),
