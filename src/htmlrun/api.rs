@@ -28,7 +28,7 @@ pub const START: Route = Route { path: "/api/cli/auth/start", with_token: false,
 pub const PAIR: Route = Route { path: "/api/cli/bind/confirm", ..START };
 pub const BIND: Route = Route { path: "/api/token/bind", with_token: true, stall_ms: 15_000 };
 pub const STATUS: Route = Route { path: "/api/token/status", ..BIND };
-pub const PUBLISH: Route = Route { path: "/api/publish", with_token: true, stall_ms: 30_000 };
+const PUBLISH: Route = Route { path: "/api/publish", with_token: true, stall_ms: 30_000 };
 
 pub enum Fault {
     /// The service does not know the token, or it is not confirmed yet.
@@ -55,6 +55,17 @@ pub fn get(profile: &Profile, route: &Route) -> Result<Value, Fault> {
 
 pub fn post(profile: &Profile, route: &Route, body: &impl Serialize) -> Result<Value, Fault> {
     send(profile, route, "POST", serde_json::to_vec(body).expect("a body has string keys"))
+}
+
+/// `rest` is an object with at least one key.
+pub fn publish(profile: &Profile, html: &str, rest: &impl Serialize) -> Result<Value, Fault> {
+    let rest = serde_json::to_string(rest).expect("a body has string keys");
+    // serde_json escapes a byte at a time, which took a third of a publish with images.
+    let mut body = String::with_capacity(html.len() + html.len() / 8 + rest.len());
+    body.push_str(r#"{"html":""#);
+    v_jsonescape::escape_string(html, &mut body);
+    body.extend([r#"","#, &rest[1..]]);
+    send(profile, &PUBLISH, "POST", body.into_bytes())
 }
 
 fn send(profile: &Profile, route: &Route, method: &str, body: Vec<u8>) -> Result<Value, Fault> {

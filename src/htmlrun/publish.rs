@@ -30,8 +30,7 @@ struct Upload<'a> {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Body<'a> {
-    html: &'a str,
+struct Details<'a> {
     path: &'a str,
     cli_version: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -91,14 +90,14 @@ fn send(upload: &Approved<Upload>) -> Result<Report> {
     if let Some(location) = &document.draft {
         draft_identity::remember(location, &document.identity)?;
     }
-    let body = Body {
-        html: &document.html,
+    let details = Details {
         path: &document.identity,
         cli_version: CLIENT_VERSION,
         note: note.as_deref(),
         force_new: *force_new,
     };
-    let data = api::post(profile, &api::PUBLISH, &body).map_err(|fault| upload.explain(fault))?;
+    let data =
+        api::publish(profile, &document.html, &details).map_err(|fault| upload.explain(fault))?;
     let page =
         Page::read(&data, profile).ok_or_else(|| upload.explain(Fault::incomplete("link")))?;
     if data["risk"]["blocked"] == true {

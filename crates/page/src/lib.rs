@@ -157,12 +157,12 @@ pub struct Bundle {
 
 /// The text of an HTML document's `<title>`, or else of its first `<h1>`.
 pub fn title_of(html: &str) -> Option<String> {
-    scan::html(html).outline.title()
+    scan::outline(html).title()
 }
 
 /// HTML with the head and the charset that publishing would add, and its addresses as they are.
 pub fn as_document(html: &str, default_title: &str) -> String {
-    let outline = scan::html(html).outline;
+    let outline = scan::outline(html);
     let title = outline.title();
     let additions = marked::Additions {
         tags: "",

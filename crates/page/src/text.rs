@@ -33,7 +33,7 @@ pub fn decode_as(name: &str, kind: Option<Kind>, bytes: Vec<u8>) -> Result<Strin
 
 fn declared_encoding(html: &[u8]) -> Option<&'static Encoding> {
     let start = String::from_utf8_lossy(&html[..html.len().min(DECLARATION_WINDOW)]);
-    let label = scan::html(&start).outline.charsets.into_iter().next()?;
+    let label = scan::outline(&start).charsets.into_iter().next()?;
     Encoding::for_label(start[label].as_bytes()).map(Encoding::output_encoding)
 }
 

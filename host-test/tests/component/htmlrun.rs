@@ -360,3 +360,16 @@ fn a_draft_that_is_deleted_and_written_again_does_not_replace_the_first_ones_pag
     assert_ne!(second["url"], first["url"]);
     assert_eq!(promote()["url"], second["url"]);
 }
+
+#[test]
+fn every_character_of_a_page_arrives_as_it_is() {
+    let user = User::signed_in();
+    let awkward = (1..=0x7f).map(char::from).chain(['é', '页', '\u{2028}', '🎉']);
+    // Each at another offset in the escaper's blocks.
+    let text: String =
+        awkward.enumerate().map(|(at, c)| format!("{}{c}", "x".repeat(at))).collect();
+    let page = PAGE.replace("Hello", &text);
+    user.machine.write("page.html", &page);
+    user.call("publish", json!({ "file": "page.html", "noInline": true })).unwrap();
+    assert_eq!(user.html(), page);
+}

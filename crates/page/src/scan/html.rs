@@ -40,6 +40,15 @@ pub fn html(source: &str) -> Document {
     document
 }
 
+/// Spares the search for references, which reads every inlined file.
+pub fn outline(source: &str) -> Outline {
+    let (tags, doctype) = elements(source, 0..source.len());
+    let mut outline = Outline::default();
+    outline.doctype = doctype;
+    tags.iter().for_each(|tag| outline.note(source, tag));
+    outline
+}
+
 impl Document {
     fn read_content(&mut self, source: &str, tag: &Tag) {
         let content = tag.content();

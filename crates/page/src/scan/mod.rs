@@ -14,7 +14,7 @@ use std::ops::Range;
 use encoding_rs::{Encoding, UTF_8};
 
 pub use attribute::Tag;
-pub use html::{Document, html};
+pub use html::{Document, html, outline};
 pub use outline::Outline;
 
 use crate::address::Address;
