@@ -29,12 +29,14 @@ mod preview;
 mod publish_file;
 mod qr;
 mod read_whole;
+mod registered;
 mod schema;
 mod setup;
 mod tool;
 
 use artifact_publish::Edit;
-use tool::{Call, Effect, Needs, Present, Registered, Tool};
+use registered::Registered;
+use tool::{Call, Effect, Needs, Present, Tool};
 
 use crate::{
     config::Config,
@@ -48,46 +50,46 @@ use crate::{
 
 const ROWS: &[&Row] = &[&pages::ROW, &shelf::ROW, &panels::ROW, &crate::htmlrun::ROW, &git::ROW];
 
-const TOOLS: &[&dyn Registered] = &[
-    &artifact_publish::ArtifactPublish,
-    &artifact_list::ArtifactList,
-    &artifact_read::ArtifactRead,
-    &artifact_delete::ArtifactDelete,
-    &artifact_status::ArtifactStatus,
-    &artifact_repository::ArtifactRepository,
-    &artifact_history::ArtifactHistory,
-    &qr::Qr,
-    &publish_file::PublishFile,
-    &find_link::FindLink,
-    &read_whole::ReadWhole,
-    &preview::Preview,
-    &doctor::Doctor,
-    &doctor::DoctorLive,
-    &htmlrun::Htmlrun,
-    &dry_run::HtmlrunDryRun,
-    &dry_run::ShelfDryRun,
-    &setup::Setup,
-    &artifact::Artifact,
-    &artifact_revisions::ArtifactRevisions,
-    &panel_rules::PanelRules,
-    &panel_library::ListLibrary,
-    &panel_library::Forget,
-    &panel_library::RevisionList,
-    &panel_library::RevisionView,
-    &panel_library::RevisionDiff,
-    &panel_pages::PagesSettings,
-    &panel_pages::PagesChecklist,
-    &panel_pages::Deployment,
-    &git_status::GitStatus,
-    &git_diff::GitDiff,
-    &git_log::GitLog,
-    &git_stage::GitStage,
-    &git_commit::GitCommit,
-    &git_branch::GitBranch,
-    &git_sync::GitSync,
-    &github_pr::GithubPr,
-    &git_panel::GitFileRead,
-    &git_panel::GitFileSave,
+const TOOLS: &[Registered] = &[
+    Registered::of::<artifact_publish::ArtifactPublish>(),
+    Registered::of::<artifact_list::ArtifactList>(),
+    Registered::of::<artifact_read::ArtifactRead>(),
+    Registered::of::<artifact_delete::ArtifactDelete>(),
+    Registered::of::<artifact_status::ArtifactStatus>(),
+    Registered::of::<artifact_repository::ArtifactRepository>(),
+    Registered::of::<artifact_history::ArtifactHistory>(),
+    Registered::of::<qr::Qr>(),
+    Registered::of::<publish_file::PublishFile>(),
+    Registered::of::<find_link::FindLink>(),
+    Registered::of::<read_whole::ReadWhole>(),
+    Registered::of::<preview::Preview>(),
+    Registered::of::<doctor::Doctor>(),
+    Registered::of::<doctor::DoctorLive>(),
+    Registered::of::<htmlrun::Htmlrun>(),
+    Registered::of::<dry_run::HtmlrunDryRun>(),
+    Registered::of::<dry_run::ShelfDryRun>(),
+    Registered::of::<setup::Setup>(),
+    Registered::of::<artifact::Artifact>(),
+    Registered::of::<artifact_revisions::ArtifactRevisions>(),
+    Registered::of::<panel_rules::PanelRules>(),
+    Registered::of::<panel_library::ListLibrary>(),
+    Registered::of::<panel_library::Forget>(),
+    Registered::of::<panel_library::RevisionList>(),
+    Registered::of::<panel_library::RevisionView>(),
+    Registered::of::<panel_library::RevisionDiff>(),
+    Registered::of::<panel_pages::PagesSettings>(),
+    Registered::of::<panel_pages::PagesChecklist>(),
+    Registered::of::<panel_pages::Deployment>(),
+    Registered::of::<git_status::GitStatus>(),
+    Registered::of::<git_diff::GitDiff>(),
+    Registered::of::<git_log::GitLog>(),
+    Registered::of::<git_stage::GitStage>(),
+    Registered::of::<git_commit::GitCommit>(),
+    Registered::of::<git_branch::GitBranch>(),
+    Registered::of::<git_sync::GitSync>(),
+    Registered::of::<github_pr::GithubPr>(),
+    Registered::of::<git_panel::GitFileRead>(),
+    Registered::of::<git_panel::GitFileSave>(),
 ];
 
 pub fn describe(config: &str, caller: Option<&Caller>) -> Catalog {
@@ -98,8 +100,8 @@ pub fn describe(config: &str, caller: Option<&Caller>) -> Catalog {
         let offer =
             (row.offer)(&config, caller).or_else(|_| (row.offer)(&Config::default(), caller));
         let Ok(Offer { access, prompt_section, skill }) = offer else { continue };
-        let tools = TOOLS.iter().filter(|tool| tool.row().id == row.id && tool.is_offered(access));
-        catalog.tools.extend(tools.map(|tool| tool.describe()));
+        let tools = TOOLS.iter().filter(|tool| tool.row.id == row.id && tool.is_offered(access));
+        catalog.tools.extend(tools.map(Registered::describe));
         catalog.prompt_sections.extend(prompt_section.filter(|_| matches!(access, Access::Full)));
         catalog.skills.extend(skill.filter(|_| !matches!(access, Access::None(_))));
     }
@@ -116,9 +118,9 @@ pub fn call(tool: &str, arguments: String, config: &str, caller: Caller) -> Resu
     find(tool)?.call(arguments, &call)
 }
 
-fn find(name: &str) -> Result<&'static dyn Registered> {
-    TOOLS.iter().copied().find(|tool| tool.name() == name).ok_or_else(|| {
-        let names: Vec<_> = TOOLS.iter().map(|tool| tool.name()).collect();
+fn find(name: &str) -> Result<&'static Registered> {
+    TOOLS.iter().find(|tool| tool.name == name).ok_or_else(|| {
+        let names: Vec<_> = TOOLS.iter().map(|tool| tool.name).collect();
         Error::new(
             "unknown-tool",
             format!("There is no tool {}.", text::quoted(name)),

@@ -1,7 +1,11 @@
 //! JSON schemas, made from the tools' types in the subset that DSH accepts. An optional field is
 //! left out, never null.
 
-use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
+use schemars::{
+    Schema, SchemaGenerator,
+    generate::SchemaSettings,
+    transform::{RecursiveTransform, Transform},
+};
 use serde_json::{Value, json};
 
 use crate::text;
@@ -18,8 +22,11 @@ const OUTPUT_KEYWORDS: [&str; 9] = [
     "description",
 ];
 
-pub fn of_input<T: JsonSchema>() -> String {
-    generate::<T>(|schema| {
+/// A type's `JsonSchema::json_schema`.
+pub type Source = fn(&mut SchemaGenerator) -> Schema;
+
+pub fn of_input(source: Source) -> String {
+    generate(source, |schema| {
         // The model pays for every character of these on every turn.
         for noise in ["title", "format", "default", "minimum"] {
             schema.remove(noise);
@@ -27,8 +34,8 @@ pub fn of_input<T: JsonSchema>() -> String {
     })
 }
 
-pub fn of_output<T: JsonSchema>() -> String {
-    generate::<T>(|schema| {
+pub fn of_output(source: Source) -> String {
+    generate(source, |schema| {
         if schema.get("properties").is_some() {
             schema.insert("additionalProperties".into(), false.into());
         } else if let Some(values) = schema.get_mut("additionalProperties") {
@@ -41,14 +48,12 @@ pub fn of_output<T: JsonSchema>() -> String {
     })
 }
 
-fn generate<T: JsonSchema>(trim: fn(&mut Schema)) -> String {
-    let settings = SchemaSettings::draft07().with(|settings| {
-        settings.inline_subschemas = true;
-        settings.meta_schema = None;
-    });
-    let settings =
-        settings.with_transform(RecursiveTransform(tidy)).with_transform(RecursiveTransform(trim));
-    settings.into_generator().into_root_schema_for::<T>().to_value().to_string()
+fn generate(source: Source, trim: fn(&mut Schema)) -> String {
+    let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
+    let mut schema = source(&mut settings.into_generator());
+    RecursiveTransform(tidy).transform(&mut schema);
+    RecursiveTransform(trim).transform(&mut schema);
+    schema.to_value().to_string()
 }
 
 fn tidy(schema: &mut Schema) {
