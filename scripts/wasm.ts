@@ -22,7 +22,7 @@ const FEATURES = [
 export function shrink(component: string, output: string): void {
   const wasmOpt = fileURLToPath(import.meta.resolve('binaryen/bin/wasm-opt'));
   // V8 optimises whole functions, and huge ones take it long and much memory.
-  const passes = ['-Os', '--one-caller-inline-max-function-size=100', '--debuginfo'];
+  const passes = ['-Oz', '--one-caller-inline-max-function-size=100', '--debuginfo'];
   const flags = [...passes, ...FEATURES.map((feature) => `--enable-${feature}`)];
   const shrunk = withSection(readFileSync(component), CORE_MODULE_SECTION, (module) => {
     writeFileSync(output, module);
