@@ -6,6 +6,8 @@ use super::{
 };
 use crate::{config::Config, error::Result};
 
+const MAX_VARIABLE_BYTES: usize = 80;
+
 pub struct Promoted {
     /// Without `.html`.
     pub name: String,
@@ -43,9 +45,10 @@ fn bare_theme_variable(html: &str) -> Option<&str> {
     let followed_by = |mark: char| {
         html.match_indices(THEME_PREFIX).filter_map(move |(start, _)| {
             let rest = &html[start..];
+            let ends_name = |byte: u8| !byte.is_ascii_alphanumeric() && byte != b'-';
             let (name, after) =
-                rest.split_at(rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '-')?);
-            (name.len() < 80 && after.trim_start().starts_with(mark)).then_some(name)
+                rest.split_at(rest.bytes().take(MAX_VARIABLE_BYTES).position(ends_name)?);
+            after.trim_start().starts_with(mark).then_some(name)
         })
     };
     let defined: std::collections::BTreeSet<_> = followed_by(':').collect();

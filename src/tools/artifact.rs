@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::{Call, Edit, Effect, Needs, Present, Tool, within};
 use crate::{
     error::{Error, Result},
+    given::given,
     host::{Capabilities, Door},
     row::Row,
     shelf::{
@@ -39,19 +40,27 @@ pub enum Command {
 pub struct Arguments {
     command: Command,
     /// The artifact's name, such as q3-report.
+    #[serde(default, deserialize_with = "given")]
     path: Option<String>,
     /// write: Markdown, or self-contained HTML.
     content: Option<String>,
     /// write, in place of content: a workspace .md or .html file. Its local assets are inlined.
+    #[serde(default, deserialize_with = "given")]
     file: Option<String>,
     /// write, in place of content: exact replacements. Each old must occur once.
+    #[serde(default, deserialize_with = "given")]
     edits: Option<Vec<Edit>>,
     /// Default: inferred. With read, html gives the rendered page.
+    #[serde(default, deserialize_with = "given")]
     format: Option<PageKind>,
+    #[serde(default, deserialize_with = "given")]
     kind: Option<Kind>,
     /// list: only what this session id wrote.
+    #[serde(default, deserialize_with = "given")]
     session: Option<String>,
+    #[serde(default, deserialize_with = "given")]
     offset: Option<usize>,
+    #[serde(default, deserialize_with = "given")]
     limit: Option<usize>,
 }
 
@@ -127,7 +136,10 @@ impl Arguments {
     }
 
     pub(super) fn wish(self) -> Result<Wish> {
-        let input = match (self.content, self.file, self.edits) {
+        // Alone, an empty content is an empty document. Beside another input it is a blank.
+        let is_alone = self.file.is_none() && self.edits.is_none();
+        let content = self.content.filter(|content| is_alone || !content.is_empty());
+        let input = match (content, self.file, self.edits) {
             (Some(content), None, None) => Input::Content(content),
             (None, Some(file), None) => Input::File(file),
             (None, None, Some(edits)) => Input::Edits(edits.into_iter().map(Into::into).collect()),
@@ -147,7 +159,7 @@ impl Arguments {
 }
 
 fn list(shelf: Shelf, arguments: &Arguments) -> Result<Reply> {
-    let all = listing::list(arguments.session.as_deref().filter(|id| !id.is_empty()))?;
+    let all = listing::list(arguments.session.as_deref())?;
     let (root, total, offset) = (shelf::root(), all.len(), arguments.offset.unwrap_or(0));
     let limit = within("limit", arguments.limit, usize::MAX, usize::MAX)?;
     let artifacts: Vec<_> = all.into_iter().skip(offset).take(limit).collect();

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::{Call, Effect, Needs, Present, Tool, required};
 use crate::{
     error::{Error, Result},
+    given::given,
     host::Capabilities,
     htmlrun::{
         self, HtmlRun, account, activation,
@@ -35,18 +36,23 @@ enum Action {
 pub struct Arguments {
     action: Action,
     /// publish: workspace file (.html, .md). The same path updates the same link.
+    #[serde(default, deserialize_with = "given")]
     file: Option<String>,
     /// publish: a shelf artifact's name, in place of file.
+    #[serde(default, deserialize_with = "given")]
     shelf: Option<String>,
     /// publish: a short note on this version.
+    #[serde(default, deserialize_with = "given")]
     note: Option<String>,
     /// publish: make a new link. check: start a pending activation again.
     force_new: Option<bool>,
     /// publish: leave local files out.
     no_inline: Option<bool>,
     /// bind: the pairing code.
+    #[serde(default, deserialize_with = "given")]
     code: Option<String>,
     /// login: only if the user offers one (h_...).
+    #[serde(default, deserialize_with = "given")]
     token: Option<String>,
     /// There is no program to run, so this is accepted and not offered.
     #[serde(default, rename = "cliPath")]

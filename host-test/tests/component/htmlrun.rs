@@ -373,3 +373,17 @@ fn every_character_of_a_page_arrives_as_it_is() {
     user.call("publish", json!({ "file": "page.html", "noInline": true })).unwrap();
     assert_eq!(user.html(), page);
 }
+
+#[test]
+fn a_blank_is_an_argument_left_out() {
+    let user = User::signed_in();
+    let draft = json!({ "command": "write", "path": "a", "content": PAGE });
+    user.machine.call("artifact", draft).unwrap();
+    for (file, shelf) in [("page.html", ""), ("", "a")] {
+        let arguments = json!({
+            "file": file, "shelf": shelf, "note": "", "code": "", "token": "",
+            "forceNew": false, "noInline": false,
+        });
+        assert_eq!(user.call("publish", arguments).unwrap().value["created"], true);
+    }
+}

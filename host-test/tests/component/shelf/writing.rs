@@ -153,3 +153,29 @@ fn a_theme_variable_needs_a_fallback() {
     assert_eq!(warnings("p { color: var(--dsw-alias-bg-base, red) }"), "[]");
     assert_eq!(warnings("p { --dsw-alias-x: red; color: var(--dsw-alias-x) }"), "[]");
 }
+
+#[test]
+fn a_blank_is_an_argument_left_out() {
+    let user = Machine::new();
+    let among_blanks = |command: &str, argument: &str, value: Value| {
+        let mut arguments = json!({
+            "command": command, "path": "a", "content": "", "file": "", "format": "", "kind": "",
+            "edits": [{ "old": "", "new": "" }], "session": "", "offset": 0, "limit": 0,
+        });
+        arguments[argument] = value;
+        run(&user, arguments)
+    };
+    user.write("a.md", "# Two");
+    among_blanks("write", "content", json!("# One"));
+    among_blanks("write", "file", json!("a.md"));
+    among_blanks("write", "edits", json!([{ "old": "Two", "new": "Three" }]));
+    assert_eq!(among_blanks("read", "edits", json!([])).text, "# Three");
+    assert_eq!(among_blanks("list", "path", json!("")).value["total"], 1);
+}
+
+#[test]
+fn an_endless_theme_variable_does_not_hold_up_a_write() {
+    let content = format!("<p>{} var(--dsw-alias-bg)</p>", "--dsw-alias-".repeat(33_000));
+    let warnings = write(&Machine::new(), "a", &content).value["warnings"].to_string();
+    assert!(warnings.contains("--dsw-alias-bg has no fallback"), "{warnings}");
+}
