@@ -1,6 +1,7 @@
-//! From the shelf to GitHub Pages, against the simulator.
+//! From the shelf to a link, against the simulators.
 
 use super::*;
+use crate::htmlrun::User;
 use dsh_pages_host_test::{Approver, Source};
 use simulators::GitHub;
 use simulators::github::{ARTIFACTS, USER};
@@ -131,5 +132,48 @@ fn a_killed_promotion_makes_no_second_page() {
         if finished.is_some() {
             break;
         }
+    }
+}
+
+#[test]
+fn a_secret_in_an_inlined_file_stops_every_promotion() {
+    let password = concat!("k9Tq2vLx", "8RmZ4wPn");
+    let script = format!("const db = {{ password: \"{password}\" }};");
+    let files = [
+        ("app.js", script.clone()),
+        ("main.js", "import './app.js';".into()),
+        ("a.svg", format!("<svg><script>{script}</script></svg>")),
+        ("a.css", "p { background: url(a.svg) }".into()),
+        ("b.css", "@import 'a.css';".into()),
+    ];
+    for html in [
+        "<script defer src=app.js></script>",
+        "<script type=module src=main.js></script>",
+        "<img src=a.svg>",
+        "<link rel=stylesheet href=b.css>",
+    ] {
+        let ((github, mut user), htmlrun) = (with_draft(""), User::signed_in());
+        user.variables.insert("HTMLRUN_BASE_URL".into(), htmlrun.service.url());
+        user.set_secret("HTMLRUN_TOKEN", &htmlrun.token, Source::Env);
+        user.approver = Approver::InAdvance;
+        for (name, text) in &files {
+            user.write(name, text);
+        }
+        user.write("index.html", html);
+        run(&user, json!({ "command": "write", "path": "a", "file": "index.html" }));
+        assert!(!stored(&user, "a.html").contains(password), "{html} is not encoded");
+
+        let head = github.repo(ARTIFACTS).head("gh-pages");
+        for (tool, arguments) in [
+            ("artifact_publish", json!({ "shelf": "a" })),
+            ("artifact_publish", json!({ "shelf": "a", "private": true })),
+            ("htmlrun", json!({ "action": "publish", "shelf": "a" })),
+        ] {
+            let refusal = user.call(tool, arguments).expect_err(html);
+            assert_eq!(refusal.code, "secret-found", "{html}: {refusal}");
+            assert!(!refusal.to_string().contains(password));
+        }
+        assert_eq!(github.repo(ARTIFACTS).head("gh-pages"), head);
+        assert!(htmlrun.service.artifacts().is_empty());
     }
 }
