@@ -12,6 +12,7 @@ mod htmlrun;
 mod links;
 mod pages;
 mod panels;
+mod paths;
 mod row;
 mod screening;
 mod shelf;

@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use crate::{
     config::{Config, RowValues},
+    consent::Policy,
     error::Result,
     host::{Caller, Grant, PromptSection, Skill},
 };
@@ -67,6 +68,11 @@ impl Audience {
             _ => Access::Full,
         }
     }
+}
+
+/// When the row's changes are put to the user.
+pub fn approval(row: &RowValues) -> Result<Policy> {
+    Ok(row.get("approval", "unless-full-access, always or off")?.unwrap_or_default())
 }
 
 /// Reads a bundled `SKILL.md`, whose front matter is a `name` line and a `description` line.

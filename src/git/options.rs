@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::ROW;
-use crate::{config::Config, error::Result, github::Endpoint};
+use crate::{config::Config, error::Result, github::Endpoint, paths::is_absolute};
 
 const MAX_BYTES: u32 = 128 << 20;
 
@@ -86,9 +86,4 @@ impl Options {
                 .unwrap_or_default(),
         })
     }
-}
-
-/// On any system that a host may run on.
-pub fn is_absolute(path: &str) -> bool {
-    path.starts_with(['/', '\\']) || matches!(path.get(1..3), Some(":/" | ":\\"))
 }

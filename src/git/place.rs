@@ -1,8 +1,8 @@
 //! Where the repository is, and the paths in it that a caller may name.
 
-use super::options::is_absolute;
 use crate::{
     error::{Error, Result},
+    paths::{is_absolute, resolve},
     text,
 };
 
@@ -81,7 +81,7 @@ impl Place {
             ));
         }
         let relative = if is_absolute(given) { self.below_workspace(given) } else { Some(given) };
-        relative.and_then(normalise).ok_or_else(|| {
+        relative.and_then(|path| Some(resolve(path, &['/'])?.join("/"))).ok_or_else(|| {
             Error::new(
                 "outside-workspace",
                 format!("{} is outside the workspace.", text::quoted(given)),
@@ -106,19 +106,6 @@ impl Paths {
 pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     let rest = path.strip_prefix(folder.trim_end_matches('/'))?;
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
-}
-
-/// None if the path climbs above where it starts.
-fn normalise(path: &str) -> Option<String> {
-    let mut parts = Vec::new();
-    for part in path.split('/') {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            _ => parts.push(part),
-        }
-    }
-    Some(parts.join("/"))
 }
 
 #[cfg(test)]

@@ -4,12 +4,12 @@
 
 use super::{
     command::without_logins,
-    options::is_absolute,
     place::Place,
     settings::{Setting, Settings},
 };
 use crate::{
     host::workspace::{self, Failure},
+    paths::is_absolute,
     text,
 };
 

@@ -58,6 +58,11 @@ impl Endpoint {
         self.rest().ends_with("/api/v3") || !(self.host() == "api.github.com" || self.is_loopback())
     }
 
+    /// Where a person makes a fine-grained token.
+    pub fn token_page(&self) -> String {
+        format!("https://{}/settings/personal-access-tokens/new", self.web_host())
+    }
+
     /// The host of repository addresses.
     pub fn web_host(&self) -> &str {
         match self.is_enterprise() {

@@ -8,7 +8,7 @@ use super::{HtmlRun, draft_identity};
 use crate::{
     error::{Error, Result},
     host::diagrams,
-    pages::options::is_absolute_path,
+    paths,
     screening::{FileToScreen, Screening},
     shelf,
     sources::{Loader, NothingPublished},
@@ -36,7 +36,7 @@ pub struct Document {
 
 impl Document {
     pub fn title(&self) -> String {
-        shelf::document::title_of(self.html.as_bytes()).unwrap_or_else(|| self.label.clone())
+        shelf::document::title_of(&self.html).unwrap_or_else(|| self.label.clone())
     }
 }
 
@@ -150,7 +150,7 @@ fn identity(workspace: &str, given: &str, inside: &str) -> String {
     let root = given.strip_suffix(&inside).filter(|root| {
         let is_normal =
             !root.contains("//") && !root.split(['/', '\\']).any(|part| matches!(part, "." | ".."));
-        is_absolute_path(root) && is_normal
+        paths::is_absolute(root) && is_normal
     });
     format!("{}{separator}{inside}", root.unwrap_or(workspace).trim_end_matches(['/', '\\']))
 }

@@ -7,7 +7,7 @@ use crate::{
     error::Result,
     host::{Caller, Capabilities, Grant, Probe},
     pages,
-    row::{Audience, Offer, Row},
+    row::{self, Audience, Offer, Row},
     sources, state,
 };
 
@@ -24,7 +24,7 @@ impl Options {
     pub fn read(config: &Config) -> Result<Self> {
         let row = config.row(ROW.id)?;
         Ok(Self {
-            approval: row.get("approval", "unless-full-access, always or off")?.unwrap_or_default(),
+            approval: row::approval(&row)?,
             block_secrets: row.switch("blockSecrets", true)?,
             max_publish_bytes: sources::max_publish_bytes(&row)?,
             audience: Audience::read(&row)?,

@@ -72,10 +72,7 @@ pub fn show(pages: &Pages) -> Form {
         token: Token {
             name: options.token_env.clone(),
             source: pages.api.token_source().map(source_name),
-            create_url: format!(
-                "https://{}/settings/personal-access-tokens/new",
-                options.endpoint.web_host()
-            ),
+            create_url: options.endpoint.token_page(),
         },
         default_repo: options.repo.clone(),
         options: Fields {

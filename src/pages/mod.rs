@@ -97,8 +97,8 @@ impl<'a> Pages<'a> {
         }
         let name = &self.options.token_env;
         let token = format!(
-            "a fine-grained token at https://{}/settings/personal-access-tokens/new with Contents: read and write and Pages: read on the artifacts repository",
-            self.options.endpoint.web_host()
+            "a fine-grained token at {} with Contents: read and write and Pages: read on the artifacts repository",
+            self.options.endpoint.token_page()
         );
         let step = wording::user_must(&format!(
             "create {token}, and export it as {name} or add it to $DSH_HOME/.credentials.yaml."

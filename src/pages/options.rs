@@ -9,7 +9,8 @@ use crate::{
     consent::Policy,
     error::Result,
     github::{self, Branch, Endpoint, Repo, commit::Author},
-    row::Audience,
+    paths,
+    row::{self, Audience},
     sources,
 };
 
@@ -128,8 +129,8 @@ impl Options {
             base_url: row.text("baseUrl", ADDRESS, |text| {
                 Endpoint::plain_url(text).map(|url| format!("{}/", url.as_str().trim_end_matches('/')))
             })?,
-            registry_dir: text("registryDir", "an absolute path", is_absolute_path)?,
-            approval: row.get("approval", "unless-full-access, always or off")?.unwrap_or_default(),
+            registry_dir: text("registryDir", "an absolute path", paths::is_absolute)?,
+            approval: row::approval(row)?,
             audience: Audience::read(row)?,
             noindex: row.switch("noindex", true)?,
             block_secrets: row.switch("blockSecrets", true)?,
@@ -203,8 +204,4 @@ fn is_variable_name(name: &str) -> bool {
         && !["ghp_", "gho_", "ghs_", "ghu_", "github_pat_"]
             .iter()
             .any(|start| name.starts_with(start))
-}
-
-pub fn is_absolute_path(path: &str) -> bool {
-    path.starts_with('/') || path.starts_with(r"\\") || matches!(path.get(1..3), Some(r":\" | ":/"))
 }

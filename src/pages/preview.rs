@@ -2,26 +2,24 @@
 
 use super::{
     Pages,
-    artifact::{Edition, Spot},
+    artifact::{Edition, INDEX, Spot},
 };
 use crate::error::Result;
 
-const FRONT_PAGE: &str = "index.html";
 /// Each file costs a request. Past these, the smallest files are taken.
 const MAX_FILES: usize = 60;
 const MAX_BYTES: u64 = 16 << 20;
 
 pub fn document(pages: &Pages, spot: &mut Spot, edition: &Edition) -> Result<String> {
     let files = edition.files.iter();
-    let mut wanted: Vec<_> = files
-        .filter(|(name, _)| *name == FRONT_PAGE || page::Kind::of_path(name).is_none())
-        .collect();
-    wanted.sort_by_key(|(name, blob)| (*name != FRONT_PAGE, blob.size));
+    let mut wanted: Vec<_> =
+        files.filter(|(name, _)| *name == INDEX || page::Kind::of_path(name).is_none()).collect();
+    wanted.sort_by_key(|(name, blob)| (*name != INDEX, blob.size));
     wanted.truncate(MAX_FILES);
     let mut total = 0;
     wanted.retain(|(name, blob)| {
         total += blob.size;
-        *name == FRONT_PAGE || total <= MAX_BYTES
+        *name == INDEX || total <= MAX_BYTES
     });
 
     let snapshot = &mut spot.snapshot;

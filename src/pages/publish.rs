@@ -140,8 +140,7 @@ fn record(pages: &Pages, plan: &Plan, published: &mut Published, journal: Option
     };
     let mut recorded = Ok(());
     if pages.registry.entry(&spot.id).as_ref() != Some(&entry) {
-        recorded =
-            Registry::update(&pages.options.endpoint, |registry| registry.record(&entry)).map(drop);
+        recorded = Registry::update(&pages.options.endpoint, |registry| registry.record(&entry));
     }
     if let Some((source, destination)) = &plan.proposal.link {
         recorded = recorded.and(links::remember(source, destination, spot.id.as_str()));

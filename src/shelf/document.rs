@@ -83,12 +83,16 @@ impl Document {
     }
 
     pub fn title(&self) -> Option<String> {
-        title_of(self.html.as_bytes())
+        title_of(&self.html)
     }
 }
 
-pub fn title_of(html: &[u8]) -> Option<String> {
-    crate::text::to_line(&page::title_of(&String::from_utf8_lossy(html))?, 200)
+pub fn title_of(html: &str) -> Option<String> {
+    crate::text::to_line(&page::title_of(html)?, 200)
+}
+
+pub(super) fn title_of_file(bytes: &[u8]) -> Option<String> {
+    title_of(&String::from_utf8_lossy(bytes))
 }
 
 pub fn digest(text: &str) -> String {

@@ -28,7 +28,7 @@ pub fn list(session: Option<&str>) -> Result<Vec<Listed>> {
     files.retain(|file| Name::of_file(&file.name).is_some());
     files.sort_unstable_by(|a, b| b.modified.cmp(&a.modified).then_with(|| a.name.cmp(&b.name)));
 
-    let mut titles: BTreeMap<_, _> = digests::of("", &files, document::title_of).collect();
+    let mut titles: BTreeMap<_, _> = digests::of("", &files, document::title_of_file).collect();
     let kinds: BTreeMap<_, Kind> = all_records(records::KINDS)?;
     let writers: BTreeMap<_, Vec<String>> = match session {
         Some(_) => all_records(records::SESSIONS)?,

@@ -2,8 +2,7 @@
 
 use crate::{
     error::{Error, Result},
-    pages::options::is_absolute_path,
-    text,
+    paths, text,
 };
 
 const HINT: &str = "Use a plain name such as q3-report, with no folder and no dot first.";
@@ -29,11 +28,12 @@ impl Name {
             ));
         }
         let stem = given.strip_suffix(SUFFIX).unwrap_or(given);
-        let path = match is_absolute_path(given) {
+        let path = match paths::is_absolute(given) {
             true => format!("{stem}{SUFFIX}"),
             false => format!("{root}/{stem}{SUFFIX}"),
         };
-        match normalise(&path).strip_prefix(normalise(root).as_slice()) {
+        let [parts, root] = [&path, root].map(|path| paths::resolve(path, &['/', '\\']));
+        match parts.as_ref().zip(root).and_then(|(parts, root)| parts.strip_prefix(&*root)) {
             Some([file]) => Self::of_file(file)
                 .ok_or_else(|| refuse("invalid-path", "cannot be the name of a visible file")),
             Some(_) => Err(refuse("invalid-path", "is in a folder, and the shelf has none")),
@@ -56,17 +56,4 @@ impl Name {
     pub fn file(&self) -> String {
         format!("{}{SUFFIX}", self.0)
     }
-}
-
-/// The parts of an absolute path, with `.` and `..` resolved.
-fn normalise(path: &str) -> Vec<&str> {
-    let mut parts = Vec::new();
-    for part in path.split(['/', '\\']) {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()),
-            part => parts.push(part),
-        }
-    }
-    parts
 }

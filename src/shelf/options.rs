@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::ROW;
-use crate::{config::Config, consent::Policy, error::Result, pages::options::is_absolute_path};
+use crate::{config::Config, consent::Policy, error::Result, paths, row};
 
 /// CSS custom property to value.
 pub type Palette = BTreeMap<String, String>;
@@ -34,14 +34,14 @@ impl Options {
             prompt_section: row.switch("promptSection", true)?,
             skill: row.switch("skill", true)?,
             palette: palette.into_iter().flatten().map(as_property).collect(),
-            approval: row.get("approval", "unless-full-access, always or off")?.unwrap_or_default(),
+            approval: row::approval(&row)?,
         })
     }
 }
 
 /// Read apart from the rest, since it is all that a promotion needs.
 pub fn root(config: &Config) -> Result<Option<String>> {
-    let absolute = |path: &str| is_absolute_path(path).then(|| path.to_owned());
+    let absolute = |path: &str| paths::is_absolute(path).then(|| path.to_owned());
     config.row(ROW.id)?.text("root", "an absolute path", absolute)
 }
 

@@ -55,7 +55,7 @@ impl<'a> Revisions<'a> {
                 id: id.to_string(),
                 written: text::timestamp(id),
                 bytes: file.bytes.len(),
-                title: document::title_of(&file.bytes),
+                title: document::title_of_file(&file.bytes),
             });
         }
         Ok(revisions)

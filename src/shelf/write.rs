@@ -89,7 +89,7 @@ impl Shelf<'_> {
         let bytes = Revisions::of(name)?.read(id)?;
         let change = retrying(name, || Current::read(name)?.replace(&bytes, true))?;
         self.prune(name)?;
-        Ok((document::title_of(&bytes), change))
+        Ok((document::title_of_file(&bytes), change))
     }
 
     /// With history off, the revisions from before stay.

@@ -1,6 +1,5 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
 
 use super::{Call, Effect, Needs, Present, Tool};
 use crate::{
@@ -48,11 +47,5 @@ impl Present for Deleted {
             None => format!("Took {id} off the list."),
         };
         summary + &bullets("Note", &self.notes)
-    }
-
-    fn meta(&self) -> Option<Value> {
-        Some(
-            json!({ "url": self.url, "id": self.id, "deleted": true, "repository": self.repository }),
-        )
     }
 }

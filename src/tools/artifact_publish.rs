@@ -12,10 +12,10 @@ use crate::{
         self,
         compose::{self, MAX_DESCRIPTION, MAX_TITLE, Update, Wish},
         id::ArtifactId,
-        options::is_absolute_path,
         publish::{self, Journal, Published},
     },
     panels::conversation,
+    paths,
     row::Row,
     shelf::{self, Promoted},
     sources::{Asset, PageKind, name_by_place, published_name},
@@ -160,7 +160,7 @@ impl Arguments {
                 let (source, destination) = (draft.location.clone(), pages::ROW.id.into());
                 Some(Linked { source, destination, draft: Some(draft) })
             }
-            (None, Some(path)) if !is_absolute_path(path) => {
+            (None, Some(path)) if !paths::is_absolute(path) => {
                 return Err(Error::argument(
                     "A file is remembered by its absolute path.",
                     "Give path as one.",

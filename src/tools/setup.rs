@@ -70,8 +70,8 @@ impl Tool for Setup {
             author: arguments.author.as_deref().map(author).transpose()?,
         };
         let pages = call.pages()?;
-        let (host, token) =
-            (pages.options.endpoint.web_host().to_owned(), pages.options.token_env.clone());
+        let (token_page, token) =
+            (pages.options.endpoint.token_page(), pages.options.token_env.clone());
         let done = setup::setup(pages, &wish)?;
 
         let SetUp { owner, repo, branch, site_dir, .. } = &done;
@@ -82,7 +82,7 @@ impl Tool for Setup {
         let options: String =
             options.iter().map(|(option, value)| format!("\n       {option}: {value}")).collect();
         let next_steps = format!(
-            "1. Create a token at https://{host}/settings/personal-access-tokens/new for {owner}/{repo} only,\n   \
+            "1. Create a token at {token_page} for {owner}/{repo} only,\n   \
                 with Contents: read and write and Pages: read. Export it as {token}.\n\
              2. Run `dsh-pages publish FILE`. To pin these options in DSH, put this row in the profile's cordis.patch.yml:\n\n   - id: {}\n     config:{options}",
             Self::ROW.id

@@ -1,5 +1,5 @@
 //! `registry.json`: this machine's list of artifacts across repositories, and where each one is.
-//! Entries and keys that are not understood are carried along untouched.
+//! Settings and entries are carried along as they are, understood or not, until one is recorded anew.
 
 mod index_page;
 
@@ -181,7 +181,7 @@ impl Registry {
     }
 
     /// Applies `change` to the file as it is now, and rewrites the index page beside it.
-    pub fn update(endpoint: &Endpoint, mut change: impl FnMut(&mut Self)) -> Result<Self> {
+    pub fn update(endpoint: &Endpoint, mut change: impl FnMut(&mut Self)) -> Result<()> {
         let slot = Slot::new(AREA, FILE);
         let mut registry = Self::default();
         let mut written = slot.update(|old| {
@@ -208,7 +208,7 @@ impl Registry {
                 Some(now) => {
                     (registry, written) = (Self::parse(&now.bytes)?.unwrap_or_default(), now.bytes)
                 }
-                None => return Ok(registry),
+                None => return Ok(()),
             }
         }
     }
