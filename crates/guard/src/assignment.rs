@@ -4,10 +4,11 @@ use crate::code::{is_between_strings, is_camel, is_code};
 use crate::findings::Report;
 use crate::http;
 use crate::label::{Label, Name};
-use crate::scan::{self, first, is, leading, skip_back};
+use crate::scan::{self, first, is, leading};
 use crate::value::{has_letter_and_digit, is_phrase, is_placeholder, looks_generated};
 
-const FULL_WIDTH_COLON: &[u8] = "：".as_bytes();
+/// A colon, and two words for "is". Each takes three bytes.
+const CHINESE_SEPARATORS: [&[u8]; 3] = ["：".as_bytes(), "是".as_bytes(), "为".as_bytes()];
 /// The most blank space between a separator and its value.
 const MAX_GAP: usize = 48;
 const MAX_ROW: usize = 512;
@@ -17,7 +18,8 @@ pub type Judged<'a> = (&'a [u8], Option<&'static str>);
 
 pub fn find(text: &[u8], report: Report) {
     let separators = |bytes| {
-        let assigns = is(bytes, b':') | is(bytes, b'=') | is(bytes, FULL_WIDTH_COLON[2]);
+        let [colon, shi, wei] = CHINESE_SEPARATORS.map(|separator| is(bytes, separator[2]));
+        let assigns = is(bytes, b':') | is(bytes, b'=') | colon | shi | wei;
         assigns | is(bytes, b'|') | is(bytes, b'>') | is(bytes, b',')
     };
     // A rejected value may hold a secret of its own. An allowance for rereading keeps that linear.
@@ -32,7 +34,10 @@ pub fn find(text: &[u8], report: Report) {
             [.., b'>'] if matches!(after, [b'<' | b'\n' | b' ', ..]) => None,
             [before @ .., b'>'] => element(before, after),
             [before @ .., b'"' | b'\'', b','] => second_argument(before, after),
-            _ => head.strip_suffix(FULL_WIDTH_COLON).and_then(|before| assigned(before, after)),
+            [.., b','] => None,
+            _ => CHINESE_SEPARATORS
+                .iter()
+                .find_map(|word| assigned(head.strip_suffix(*word)?, after)),
         };
         let Some((value, kind)) = judged else { return at + 1 };
         if let Some(kind) = kind {
@@ -41,21 +46,6 @@ pub fn find(text: &[u8], report: Report) {
         allowance = allowance.saturating_sub(value.len());
         at + 1 + if kind.is_some() || allowance == 0 { value.len() } else { 0 }
     });
-}
-
-/// A password with no separator before it: in a sentence, a netrc file or SQL.
-pub fn find_in_prose(text: &[u8], report: Report) {
-    for cue in ["assword ", "PASSWORD ", "IDENTIFIED BY ", "密码是"] {
-        for at in memchr::memmem::find_iter(text, cue) {
-            let rest = &text[at + cue.len()..];
-            let rest = rest.strip_prefix(b"is ").unwrap_or(rest);
-            let rest = scan::skip(rest, |byte| b" \"'`*".contains(&byte));
-            let value = skip_back(leading(rest, is_bare), |byte| b".*".contains(&byte));
-            if is_secret(Name::Password, value) && is_unmistakable(value) {
-                report("a password", at, value);
-            }
-        }
-    }
 }
 
 /// `name = value`, `"name": "value"` and their kin.
@@ -140,12 +130,12 @@ fn quoted(rest: &[u8], quote: u8) -> (&[u8], bool) {
 }
 
 /// A byte of a value without quotes.
-fn is_bare(byte: u8) -> bool {
+pub fn is_bare(byte: u8) -> bool {
     byte.is_ascii_graphic() && !b"\"'`<>,;()[]{}".contains(&byte)
 }
 
 /// For places where an ordinary word is as likely as a value.
-fn is_unmistakable(value: &[u8]) -> bool {
+pub fn is_unmistakable(value: &[u8]) -> bool {
     let is_name = is_camel(value) && is_capitalised(value);
     !(is_name || is_phrase(value) || is_code(value, None, false))
 }
@@ -155,12 +145,16 @@ fn is_capitalised(value: &[u8]) -> bool {
     !value.windows(2).any(|pair| pair.iter().all(u8::is_ascii_uppercase)) && !looks_generated(value)
 }
 
-fn judge<'a>(label: &Label, value: &'a [u8], is_literal: bool) -> Option<Judged<'a>> {
-    let kind = match label.name {
+pub fn kind_of(name: Name) -> &'static str {
+    match name {
         Name::Password | Name::Login => "a password",
         Name::AwsSecret => "an AWS secret key",
         Name::Key | Name::OtherKey | Name::Authorization => "a secret key or token",
-    };
+    }
+}
+
+fn judge<'a>(label: &Label, value: &'a [u8], is_literal: bool) -> Option<Judged<'a>> {
+    let kind = kind_of(label.name);
     // CSS modules map a name to itself behind a hash.
     let is_echo = value.strip_suffix(label.word()).is_some_and(|hash| hash.ends_with(b"_"));
     Some((value, (is_literal && !is_echo && is_secret(label.name, value)).then_some(kind)))
@@ -171,7 +165,9 @@ pub fn is_secret(name: Name, value: &[u8]) -> bool {
     let is_mixed = || is_long_and_random || has_letter_and_digit(value);
     let is_strong = match name {
         Name::Login => return value.len() >= 12 && http::is_real_login(value),
-        Name::Password => value.len() >= 8 && (is_mixed() || has_symbol_among_letters(value)),
+        Name::Password => {
+            value.len() >= 8 && (is_mixed() || has_symbol_among_letters(value) || is_jumbled(value))
+        }
         Name::OtherKey => is_long_and_random && !is_phrase(value),
         _ => value.len() >= 12 && is_mixed() && !is_phrase(value),
     };
@@ -182,6 +178,15 @@ fn has_symbol_among_letters(value: &[u8]) -> bool {
     let is_symbol = |byte: &u8| b"!@#%^*".contains(byte);
     value.iter().all(|byte| byte.is_ascii_alphabetic() || is_symbol(byte))
         && value[1..value.len() - 1].iter().any(is_symbol)
+}
+
+/// Letters with more capitals among them than a name has.
+fn is_jumbled(value: &[u8]) -> bool {
+    let capitals = value.iter().filter(|byte| byte.is_ascii_uppercase()).count();
+    value.len() >= 10
+        && value.iter().all(u8::is_ascii_alphabetic)
+        && capitals * 3 > value.len()
+        && looks_generated(value)
 }
 
 /// A path or an address.

@@ -2,7 +2,7 @@
 
 use crate::scan;
 use crate::text::Text;
-use crate::{assignment, http, private_key, token};
+use crate::{assignment, column, command, http, private_key, prose, token};
 
 /// The most findings listed one by one for a file. Any more become one that nobody may allow.
 pub const MAX_FINDINGS: usize = 100;
@@ -36,12 +36,13 @@ pub type Report<'a> = &'a mut dyn FnMut(&'static str, usize, &[u8]);
 
 type Rule = fn(&[u8], Report);
 
-const RULES: [Rule; 5] = [
+const RULES: [Rule; 6] = [
     private_key::find,
     assignment::find,
-    assignment::find_in_prose,
+    prose::find,
     http::find_bearer,
-    http::find_curl_login,
+    command::find,
+    column::find,
 ];
 
 #[derive(Default)]

@@ -1,4 +1,4 @@
-//! Credentials in URLs, authorization headers and `curl` commands.
+//! Credentials in URLs and authorization headers.
 
 use base64_simd::STANDARD_NO_PAD;
 
@@ -6,7 +6,7 @@ use crate::assignment::{Judged, is_secret};
 use crate::code::is_code;
 use crate::findings::Report;
 use crate::label::Name;
-use crate::scan::{first, last, leading, skip, skip_back};
+use crate::scan::{first, leading, skip, skip_back};
 use crate::value::{is_placeholder, is_stand_in, looks_generated};
 
 /// Addresses whose path is all that it takes to post as someone.
@@ -57,20 +57,6 @@ pub fn find_bearer(text: &[u8], report: Report) {
             && looks_generated(value)
         {
             report(kind, at, value);
-        }
-    }
-}
-
-/// `curl -u user:password`.
-pub fn find_curl_login(text: &[u8], report: Report) {
-    for at in memchr::memmem::find_iter(text, "-u ") {
-        let login = skip(first(&text[at + 3..], 256), |byte| b"\"'".contains(&byte));
-        let login = leading(login, |byte| byte.is_ascii_graphic() && !b"\"'`<".contains(&byte));
-        if let Some(colon) = memchr::memchr(b':', login)
-            && is_secret(Name::Password, &login[colon + 1..])
-            && memchr::memmem::find(last(&text[..at], 256), b"curl ").is_some()
-        {
-            report("a password", at, &login[colon + 1..]);
         }
     }
 }

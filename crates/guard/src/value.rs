@@ -20,8 +20,17 @@ const STAND_INS: &[&str] = &[
 /// These count only at the start of a word.
 const STAND_IN_WORDS: &[&str] = &["your", "dummy", "fake", "sample", "insert", "xxxx"];
 /// A value that is described, not given.
-const DESCRIPTIONS: &[&str] =
-    &["password", "passwd", "passphrase", "secret", "token", "apikey", "api_key", "api-key"];
+const DESCRIPTIONS: &[&str] = &[
+    "password",
+    "passwd",
+    "passphrase",
+    "secret",
+    "token",
+    "apikey",
+    "api_key",
+    "api-key",
+    "密码",
+];
 /// A value that is cut short or masked, or the name of a format.
 const NON_VALUES: &[&str] = &["****", "...", "…", "foobar", "string", "base64", "sha256"];
 /// Only typed values are made of nothing else.

@@ -53,3 +53,8 @@ fn runbook_cases() {
 fn command_cases() {
     score("commands", include_str!("cases/commands.txt"));
 }
+
+#[test]
+fn report_cases() {
+    score("reports", include_str!("cases/reports.txt"));
+}
