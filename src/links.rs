@@ -10,7 +10,7 @@ const FILE: &str = "links.json";
 
 #[derive(Default, Serialize, Deserialize)]
 struct Links {
-    /// The source's absolute path, then the destination, then the id there.
+    /// The source's absolute path, then the destination, then the id or link there.
     sources: BTreeMap<String, BTreeMap<String, String>>,
 }
 

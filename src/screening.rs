@@ -67,6 +67,13 @@ impl Screening {
         }
     }
 
+    pub fn check_bundle(&mut self, files: &page::Files) {
+        self.check_files(files.iter().map(|(name, file)| {
+            let (origin, rendered) = (file.origin.as_deref(), file.rendered);
+            (name.as_str(), FileToScreen { bytes: &file.bytes, origin, rendered })
+        }));
+    }
+
     pub fn is_clean(&self) -> bool {
         self.findings.is_empty()
     }

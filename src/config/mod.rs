@@ -2,7 +2,7 @@
 
 pub mod settings;
 
-use std::{cell::RefCell, collections::BTreeSet};
+use std::{cell::RefCell, collections::BTreeSet, rc::Rc};
 
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -14,12 +14,18 @@ const BORROWED_FROM: &str = "borrowedFrom";
 /// What DSH's own agents may do unasked says nothing about a script or another agent.
 const NOT_BORROWED: [&str; 2] = ["approval", "mutationApproval"];
 
+/// The row and name of each option that something has asked for.
+type Known = Rc<RefCell<BTreeSet<(&'static str, &'static str)>>>;
+
 #[derive(Default)]
-pub struct Config(Map<String, Value>);
+pub struct Config {
+    rows: Map<String, Value>,
+    known: Known,
+}
 
 impl Config {
     pub fn parse(json: &str) -> Result<Self> {
-        serde_json::from_str(json).map(Self).map_err(|error| {
+        serde_json::from_str(json).map(|rows| Self { rows, known: Known::default() }).map_err(|error| {
             Error::new(
                 "invalid-config",
                 format!("The configuration is not a JSON object: {error}."),
@@ -29,11 +35,11 @@ impl Config {
     }
 
     pub fn has_row(&self, id: &str) -> bool {
-        self.0.contains_key(id)
+        self.rows.contains_key(id)
     }
 
     pub fn row(&self, id: &'static str) -> Result<RowValues> {
-        let mut values = match self.0.get(id) {
+        let mut values = match self.rows.get(id) {
             None | Some(Value::Null) => Map::new(),
             Some(Value::Object(values)) => values.clone(),
             Some(_) => {
@@ -44,12 +50,12 @@ impl Config {
                 ));
             }
         };
-        if self.0.contains_key(BORROWED_FROM) {
+        if self.rows.contains_key(BORROWED_FROM) {
             for option in NOT_BORROWED {
                 values.shift_remove(option);
             }
         }
-        Ok(RowValues { id, values, known: RefCell::default() })
+        Ok(RowValues { id, values, known: self.known.clone() })
     }
 }
 
@@ -58,7 +64,7 @@ impl Config {
 pub struct RowValues {
     id: &'static str,
     values: Map<String, Value>,
-    known: RefCell<BTreeSet<&'static str>>,
+    known: Known,
 }
 
 impl RowValues {
@@ -69,7 +75,7 @@ impl RowValues {
         allowed: &str,
         check: impl FnOnce(Raw) -> Option<T>,
     ) -> Result<Option<T>> {
-        self.known.borrow_mut().insert(option);
+        self.accept(option);
         let Some(value) = self.raw(option) else { return Ok(None) };
         // The value is not repeated: it may be a token pasted into the wrong option.
         Raw::deserialize(value).ok().and_then(check).map(Some).ok_or_else(|| {
@@ -79,6 +85,11 @@ impl RowValues {
                 "Correct it in the profile's cordis.patch.yml, or in the --config file.",
             )
         })
+    }
+
+    /// Counts an option as known, though nothing reads it.
+    pub fn accept(&self, option: &'static str) {
+        self.known.borrow_mut().insert((self.id, option));
     }
 
     pub fn get<T: DeserializeOwned>(
@@ -118,6 +129,7 @@ impl RowValues {
     /// Options that nothing has asked for, which are probably misspelt.
     pub fn unknown(&self) -> Vec<String> {
         let known = self.known.borrow();
-        self.values.keys().filter(|key| !known.contains(key.as_str())).cloned().collect()
+        let is_known = |key: &str| known.iter().any(|known| *known == (self.id, key));
+        self.values.keys().filter(|key| !is_known(key)).cloned().collect()
     }
 }

@@ -1,7 +1,5 @@
 //! From a workspace file or a shelf draft to the one document that html.run takes.
 
-use std::path::Path;
-
 use page::{Child, Files, Kind, Source, Unavailable};
 
 use super::{HtmlRun, draft_identity};
@@ -9,9 +7,9 @@ use crate::{
     error::{Error, Result},
     host::diagrams,
     paths,
-    screening::{FileToScreen, Screening},
+    screening::Screening,
     shelf,
-    sources::{Loader, NothingPublished},
+    sources::{self, Loader, NothingPublished, Standalone},
     text::{self, file_name, quoted},
     wording,
 };
@@ -78,12 +76,13 @@ pub(super) fn build(
                 return Ok(as_written(file_name(&path), identity, html, screening));
             }
             let source = Source::File { path: path.clone(), kind, bytes };
+            let name = sources::name_of(&source);
             let request = page::Request { source, assets: Files::new(), kept: Default::default() };
             let draft = match inline {
                 true => loader.draft(request, &mut NothingPublished)?,
                 false => page::draft(request, &mut NoFiles)?,
             };
-            inlined(draft, &path, identity, screening)
+            inlined(draft, &name, &path, identity, screening)
         }
     }
 }
@@ -110,30 +109,14 @@ fn as_written(
 
 fn inlined(
     draft: page::Draft,
+    name: &str,
     path: &str,
     identity: String,
     screening: &mut Screening,
 ) -> Result<Document> {
-    let stem = || Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let (title, description) =
-        (draft.title.clone().unwrap_or_else(stem), draft.description.clone());
-    // Who may read the page and how it is served are the service's settings.
-    let head = page::Head {
-        title: &title,
-        description: description.as_deref(),
-        url: None,
-        csp: "",
-        noindex: false,
-    };
-    let page::Bundle { files, mut warnings } = draft.finish(&head);
-
+    let Standalone { html, files, warnings } = sources::to_document(draft, name)?;
     // The parts are screened in place of the whole, so that a finding names a file and its line.
-    screening.check_files(files.iter().map(|(name, file)| {
-        let (origin, rendered) = (file.origin.as_deref(), file.rendered);
-        (name.as_str(), FileToScreen { bytes: &file.bytes, origin, rendered })
-    }));
-    let (html, more) = page::inline(&files)?;
-    warnings.extend(more);
+    screening.check_bundle(&files);
 
     let origins =
         files.values().filter_map(|file| Some((file.origin.clone()?, file.bytes.len() as u64)));

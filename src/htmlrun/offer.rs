@@ -23,6 +23,8 @@ pub struct Options {
 impl Options {
     pub fn read(config: &Config) -> Result<Self> {
         let row = config.row(ROW.id)?;
+        // There is no program to run.
+        row.accept("cliPath");
         Ok(Self {
             approval: row::approval(&row)?,
             block_secrets: row.switch("blockSecrets", true)?,

@@ -26,14 +26,17 @@ struct Accounts {
 pub fn login(pages: &Pages) -> Result<String> {
     pages.require_token()?;
     refuse_project_token(&pages.api)?;
-    // This is only a cache, so a fault in it is a miss.
-    let mut accounts: Accounts = state::load(FILE).unwrap_or_default();
-    if let Some(login) = accounts.logins.remove(&key(&pages.api)) {
+    if let Some(login) = remembered(&pages.api) {
         return Ok(login);
     }
     let login = ask(&pages.api)?;
     remember(&pages.api, &login);
     Ok(login)
+}
+
+/// This is only a cache, so a fault in it is a miss.
+fn remembered(api: &Api) -> Option<String> {
+    state::load::<Accounts>(FILE).ok()?.logins.remove(&key(api))
 }
 
 /// A project's own `.env` must not be able to send publishes to someone else's account.
@@ -57,6 +60,9 @@ pub fn ask(api: &Api) -> Result<String> {
 }
 
 pub fn remember(api: &Api, login: &str) {
+    if remembered(api).as_deref() == Some(login) {
+        return;
+    }
     let _ = state::update(FILE, |accounts: &mut Accounts| {
         accounts.logins.insert(key(api), login.to_owned());
     });

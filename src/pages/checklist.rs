@@ -29,7 +29,8 @@ impl Checklist {
     }
 }
 
-pub fn check(pages: &Pages) -> Result<Checklist> {
+/// `notes` follow the site's problems.
+pub fn check(pages: &Pages, notes: Vec<String>) -> Result<Checklist> {
     let newest =
         pages.registry.entries().into_iter().find(|entry| entry.status == Status::Published);
     let link = Step {
@@ -50,5 +51,6 @@ pub fn check(pages: &Pages) -> Result<Checklist> {
     }
     let report = status::status(pages, None, false)?;
     list.site = Step { done: report.ready, detail: report.site_url, problems: report.problems };
+    list.site.problems.extend(notes);
     Ok(list)
 }

@@ -103,9 +103,11 @@ pub fn delete(pages: &Pages, reference: &str) -> Result<Deleted> {
             "The repository {repository} remains. Deleting it on GitHub erases the history too."
         ));
     }
-    if let Err(fault) =
-        Registry::update(&pages.options.endpoint, |registry| registry.record(&entry))
-    {
+    let recorded = match &deletion.change {
+        Some((spot, _)) => spot.record(pages, &entry),
+        None => Registry::update(&pages.options.endpoint, |registry| registry.record(&entry)),
+    };
+    if let Err(fault) = recorded {
         notes.push(format!("This machine's list was not updated. {fault}"));
     }
     let (id, url) = (entry.id.to_string(), entry.page_url().to_owned());
@@ -124,7 +126,7 @@ fn plan(pages: &Pages, reference: &str) -> Result<Deletion> {
     };
     spot.snapshot.check_pushable()?;
     let entry = Entry::new(&record, &spot.snapshot.location, spot.url.clone());
-    let entry = entry.keeping_secrets_of(pages.registry.entry(&spot.id).as_ref());
+    let entry = entry.keeping_secrets_of(spot.known.as_ref());
     let change = Change::new(Stored::at(&spot.snapshot, &spot)?, Stored::default());
     Ok(Deletion { entry, change: Some((spot, change)) })
 }

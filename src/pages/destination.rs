@@ -163,6 +163,8 @@ pub(super) fn keep(pages: &Pages, values: &[(Choosable, Option<Value>)]) -> Resu
     Ok(())
 }
 
+pub(super) const CHECK_BASE_URL: &str =
+    "Links are made from the baseUrl option. Check that it is the linked repository's site.";
 const CHOSEN: &str = "chosen";
 
 fn source(pages: &Pages, option: &str) -> &'static str {
@@ -259,7 +261,7 @@ fn warnings(pages: &Pages, read: &Result<Snapshot>) -> Vec<String> {
         faults.into_iter().filter_map(Result::err).map(|fault| fault.to_string()).collect();
     warnings.extend(snapshot.workflow_note().into_iter().chain(snapshot.user_site_note()));
     if pages.options.base_url.is_some() && source(pages, REPOSITORY.0) == CHOSEN {
-        warnings.push("Links are made from the baseUrl option. Check that it is the linked repository's site.".into());
+        warnings.push(CHECK_BASE_URL.into());
     }
     warnings
 }

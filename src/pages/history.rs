@@ -111,7 +111,8 @@ impl History {
     }
 
     pub fn restore(mut self, pages: &Pages, rev: u64) -> Result<Published> {
-        let journal = Journal::open(("restore", self.artifact.spot.id.as_str(), rev))?;
+        let journal =
+            Journal::open(&["restore", self.artifact.spot.id.as_str(), &rev.to_string()])?;
         let current = self.artifact.open(pages)?;
         let after = match journal.landed_before(&self.artifact.spot.snapshot.history)? {
             true => current.clone(),
@@ -121,10 +122,10 @@ impl History {
             }
         };
         let Artifact { spot, record, .. } = self.artifact;
-        let known = pages.registry.entry(&spot.id);
+        let from_document = spot.known.as_ref().map(|entry| entry.from_document);
         let proposal = Proposal {
             restores: Some(rev),
-            from_document: known.map(|entry| entry.from_document).unwrap_or_default(),
+            from_document: from_document.unwrap_or_default(),
             ..Proposal::new(spot, Some(Before { record, edition: current }), after)
         };
         publish::publish(pages, &journal, proposal)

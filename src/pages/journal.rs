@@ -1,10 +1,7 @@
 //! Calls that may have changed GitHub and did not finish. An entry is written before the commit
 //! is sent, so a call repeated after a lost reply or a kill can tell what became of the first.
 
-use std::{
-    collections::BTreeMap,
-    hash::{DefaultHasher, Hash, Hasher},
-};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -42,10 +39,13 @@ pub struct Journal {
 
 impl Journal {
     /// `call` is whatever makes two calls the same call.
-    pub fn open(call: impl Hash) -> Result<Self> {
-        let mut hasher = DefaultHasher::new();
-        call.hash(&mut hasher);
-        let call = format!("{:016x}", hasher.finish());
+    pub fn open(call: &[&str]) -> Result<Self> {
+        let mut hash = sha1_smol::Sha1::new();
+        for part in call {
+            hash.update(format!("{}:", part.len()).as_bytes());
+            hash.update(part.as_bytes());
+        }
+        let call = hash.hexdigest();
         let earlier = state::load::<File>(FILE)?.calls.remove(&call);
         Ok(Self { call, earlier: earlier.filter(|earlier| earlier.expires > runtime::now()) })
     }

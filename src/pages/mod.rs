@@ -10,6 +10,7 @@ pub mod delete;
 pub mod destination;
 pub mod doctor;
 pub mod form;
+mod glance;
 pub mod history;
 pub mod id;
 mod journal;
@@ -42,12 +43,14 @@ use crate::{
     wording,
 };
 use location::{Layout, Location, Target};
-use options::Options;
+use options::{Options, Strategy};
 use registry::Registry;
 
 /// What one call works with: the options in effect, and the registry as the call found it.
 pub struct Pages<'a> {
     pub options: Options,
+    /// The profile has `baseUrl`, and does not say of which repository.
+    base_url_in_doubt: bool,
     /// The options that the settings file overrides.
     chosen: Vec<String>,
     profile: RowValues,
@@ -72,12 +75,14 @@ impl<'a> Pages<'a> {
         let registry = Registry::load()?;
         options.repository = registry.link().or(options.repository);
         options.strategy = registry.strategy().unwrap_or(options.strategy);
-        if is_another_repository(&profile, &options)? {
+        let moved = options.base_url.is_some() && is_another_repository(&profile, &options)?;
+        if moved && names_repository(&profile) {
             // It is the address of the profile's repository, so links made from it would be dead.
             options.base_url = None;
         }
         let api = Api::new(options.endpoint.clone(), offer::TOKEN, &options.token_env);
-        Ok(Self { options, chosen, profile, registry, api, caller })
+        let base_url_in_doubt = moved && options.base_url.is_some();
+        Ok(Self { options, base_url_in_doubt, chosen, profile, registry, api, caller })
     }
 
     /// Where new artifacts go, as a key in [`crate::links`].
@@ -85,6 +90,19 @@ impl<'a> Pages<'a> {
         let Location { repo, branch, .. } = self.shared_target()?.location;
         let repo = repo.to_string().to_lowercase();
         Ok(format!("{}/{repo}:{branch}", self.options.endpoint.web_host()))
+    }
+
+    /// Whether the destination changes with the token's user.
+    fn follows_token(&self) -> bool {
+        self.options.owner.is_none() && self.options.repository.is_none()
+    }
+
+    /// Asks GitHub whose token it is, if the destination depends on that.
+    pub fn confirm_destination(&self) -> Result<()> {
+        if self.follows_token() {
+            account::remember(&self.api, &account::ask(&self.api)?);
+        }
+        Ok(())
     }
 
     fn approve<P: Plan>(&self, plan: P) -> Result<Approved<P>> {
@@ -125,6 +143,14 @@ impl<'a> Pages<'a> {
             ..missing
         })?;
         Ok(self)
+    }
+
+    /// Where the strategy puts an artifact.
+    fn target_for(&self, id: &id::ArtifactId) -> Result<Target> {
+        match self.options.strategy {
+            Strategy::Shared => self.shared_target(),
+            Strategy::PerArtifact => self.own_target(id),
+        }
     }
 
     fn shared_target(&self) -> Result<Target> {
@@ -171,13 +197,14 @@ impl<'a> Pages<'a> {
     }
 }
 
-/// Whether the profile names a shared repository, and a choice has put another in its place.
+/// Whether a choice has put another shared repository in place of the profile's.
 fn is_another_repository(profile: &RowValues, options: &Options) -> Result<bool> {
-    let named = profile.raw("repository").or(profile.raw("repo")).is_some();
-    match &options.repository {
-        Some(repo) if named && options.base_url.is_some() => {
-            Ok(!Options::read(profile)?.is_shared(repo))
-        }
-        _ => Ok(false),
-    }
+    let owned = || Some(Repo { owner: options.owner.clone()?, name: options.repo.clone() });
+    let Some(in_use) = options.repository.clone().or_else(owned) else { return Ok(false) };
+    Ok(!Options::read(profile)?.is_shared(&in_use))
+}
+
+fn names_repository(profile: &RowValues) -> bool {
+    let is_set = |option| profile.raw(option).is_some_and(|value| value != "");
+    ["repository", "owner", "repo"].into_iter().any(is_set)
 }

@@ -1,19 +1,17 @@
 //! The files that a publish would send, built for a page that has no address yet.
 
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    compose::{self, MAX_DESCRIPTION, MAX_TITLE},
+    compose::{self, Given},
     options::Options,
 };
 use crate::{
     error::{Error, Result},
-    screening::{FileToScreen, Screening},
-    sources::{Asset, NothingPublished, PageKind, name_by_place},
-    text, wording,
+    screening::Screening,
+    sources::{Asset, PageKind, name_by_place},
+    wording,
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -50,50 +48,34 @@ pub struct BuiltFile {
 }
 
 pub fn build(options: &Options, wish: Wish) -> Result<Built> {
-    let mut loader = options.loader();
-    let mut assets = wish.assets.unwrap_or_default();
-    name_by_place(&mut assets, wish.path.as_deref(), wish.current_folder.as_deref());
-    let source = match (wish.path, wish.content) {
-        (Some(path), None) => loader.file_or_folder(&path, wish.kind)?,
-        (None, Some(text)) => {
-            let kind = wish.kind.map_or_else(|| page::Kind::of_content(&text), Into::into);
-            loader.content(text, kind)?
-        }
-        _ => {
-            return Err(Error::argument(
-                "There is no one page to build.",
-                wording::for_command("Pass path or content.", "Name a file or a folder."),
-            ));
-        }
+    let Wish { path, content, kind, title, description, assets, current_folder } = wish;
+    let no_one_page = || {
+        Error::argument(
+            "There is no one page to build.",
+            wording::for_command("Pass path or content.", "Name a file or a folder."),
+        )
     };
-    let line = |name, given: Option<String>, max| {
-        given.map(|given| text::line(name, &given, max)).transpose()
-    };
-    let name = compose::name_of(&source);
-    let assets = loader.assets(&assets)?;
-    let request = page::Request { source, assets, kept: BTreeMap::new() };
-    let draft = loader.draft(request, &mut NothingPublished)?;
-    let title = line("title", wish.title, MAX_TITLE)?.or_else(|| compose::title_of(&draft));
-    let title = title.unwrap_or(name);
-    let description = line("description", wish.description, MAX_DESCRIPTION)?
-        .or_else(|| compose::description_of(&draft));
-    let page::Bundle { files, mut warnings } = draft.finish(&page::Head {
-        title: &title,
-        description: description.as_deref(),
-        url: None,
-        csp: &options.csp,
-        noindex: options.noindex,
-    });
+    if path.is_some() && content.is_some() {
+        return Err(no_one_page());
+    }
+    let mut assets = assets.unwrap_or_default();
+    name_by_place(&mut assets, path.as_deref(), current_folder.as_deref());
+    let given = Given { path, content, kind, title, description, assets, private: None };
+    let (mut wish, source) = compose::Wish::load(options, given)?;
+    let (draft, edition) = wish.first_draft(source.ok_or_else(no_one_page)?)?;
+    let page::Bundle { files, mut warnings } = compose::bundle(options, draft, &edition, None);
 
     let mut screening = Screening::new(options.block_secrets);
-    screening.check_files(files.iter().map(|(name, file)| {
-        let (origin, rendered) = (file.origin.as_deref(), file.rendered);
-        (name.as_str(), FileToScreen { bytes: &file.bytes, origin, rendered })
-    }));
+    screening.check_bundle(&files);
     warnings.extend(screening.warnings()?);
 
     let files = files.into_iter().map(|(name, file)| BuiltFile::new(name, &file.bytes)).collect();
-    Ok(Built { title, files, watch: loader.consulted.into_iter().collect(), warnings })
+    Ok(Built {
+        title: edition.title,
+        files,
+        watch: wish.loader.consulted.into_iter().collect(),
+        warnings,
+    })
 }
 
 impl BuiltFile {

@@ -83,7 +83,6 @@ pub struct Options {
     pub csp: String,
     pub max_publish_bytes: u64,
     pub commit_author: Option<Author>,
-    pub unknown: Vec<String>,
 }
 
 impl Options {
@@ -146,7 +145,6 @@ impl Options {
                 .checked("commitAuthor", "a name and an email, both or neither", AuthorFields::author)?
                 .flatten(),
             endpoint,
-            unknown: row.unknown(),
         })
     }
 

@@ -6,6 +6,7 @@ use super::{
     Pages,
     artifact::{Edition, Spot},
     change::{Change, Changes, Stored},
+    destination::CHECK_BASE_URL,
     location::Layout,
     manifest::{self, Record},
     options::Visibility,
@@ -145,6 +146,9 @@ impl Proposal {
         let off = snapshot.check_enabled().err().filter(|_| !turns_on_pages);
         self.warnings
             .extend(off.map(|fault| fault.to_string()).into_iter().chain(snapshot.workflow_note()));
+        if pages.base_url_in_doubt && self.created && !own_repository {
+            self.warnings.push(CHECK_BASE_URL.to_owned());
+        }
         self.warnings.extend(self.privacy_note().map(str::to_owned));
 
         let unchanged = self.before.as_ref().is_some_and(|before| before.edition == self.after);

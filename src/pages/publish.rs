@@ -3,15 +3,15 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use super::journal::Journal;
 use super::{
     Pages, change,
     location::Layout,
-    plan::{Plan, Proposal, Screened},
+    plan::{Plan, Screened},
     private, provision,
-    registry::{Entry, Registry},
+    registry::Entry,
     site::Site,
 };
+pub use super::{journal::Journal, plan::Proposal};
 use crate::{
     error::{Error, Result},
     links,
@@ -139,11 +139,11 @@ fn record(pages: &Pages, plan: &Plan, published: &mut Published, journal: Option
         ..spot.entry(plan.record(), after)
     };
     let mut recorded = Ok(());
-    if pages.registry.entry(&spot.id).as_ref() != Some(&entry) {
-        recorded = Registry::update(&pages.options.endpoint, |registry| registry.record(&entry));
+    if spot.known.as_ref() != Some(&entry) {
+        recorded = spot.record(pages, &entry);
     }
     if let Some((source, destination)) = &plan.proposal.link {
-        recorded = recorded.and(links::remember(source, destination, spot.id.as_str()));
+        recorded = recorded.and(links::remember(source, destination, spot.reference(pages)));
     }
     if let Err(fault) = recorded.and_then(|()| journal.map_or(Ok(()), Journal::finish)) {
         published.warnings.push(format!(

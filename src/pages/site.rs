@@ -125,7 +125,7 @@ impl Site {
             (true, _) => Err(Error::new(
                 "site-url-unknown",
                 format!("The address of the Pages site of {repo} on this server is not known."),
-                "Set the baseUrl option, or give the token Pages: read.",
+                "Set the baseUrl option (and repository, for a linked one), or give the token Pages: read.",
             )),
         }
     }

@@ -4,7 +4,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::name::Name;
-use crate::{error::Result, sources::PageKind};
+use crate::{
+    error::Result,
+    sources::{MAX_TITLE, PageKind},
+};
 
 const OPENING: &str = "\n<!--dsh-pages-source ";
 const CLOSING: &str = "-->";
@@ -88,7 +91,7 @@ impl Document {
 }
 
 pub fn title_of(html: &str) -> Option<String> {
-    crate::text::to_line(&page::title_of(html)?, 200)
+    crate::text::to_line(&page::title_of(html)?, MAX_TITLE)
 }
 
 pub(super) fn title_of_file(bytes: &[u8]) -> Option<String> {

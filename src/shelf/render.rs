@@ -9,7 +9,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     host::workspace,
-    sources::{Loader, NothingPublished, PageKind},
+    sources::{Loader, NothingPublished, PageKind, Standalone, to_document},
     text::{self, quoted},
     wording,
 };
@@ -123,19 +123,10 @@ impl Renderer<'_> {
         let request =
             page::Request { source, assets: Default::default(), kept: Default::default() };
         let draft = loader().draft(request, &mut NothingPublished)?;
-        let title = draft.title.clone().unwrap_or_else(|| self.name.stem().to_owned());
-        let description = draft.description.clone();
-        let bundle = draft.finish(&page::Head {
-            title: &title,
-            description: description.as_deref(),
-            url: None,
-            csp: "",
-            noindex: false,
-        });
-        let (html, warnings) = page::inline(&bundle.files)?;
-        self.warnings.extend(bundle.warnings.into_iter().chain(warnings));
+        let Standalone { html, files, warnings } = to_document(draft, self.name.stem())?;
+        self.warnings.extend(warnings);
 
-        let origins = bundle.files.into_values().filter_map(|each| each.origin);
+        let origins = files.into_values().filter_map(|each| each.origin);
         let inlined: Vec<_> = origins.filter(|path| Some(path) != file.as_ref()).collect();
         let has_source = format == PageKind::Markdown || !inlined.is_empty();
         let origin = Origin { workspace: self.workspace(), file, inlined };

@@ -82,10 +82,10 @@ impl Tool for ArtifactHistory {
         };
         let pages = call.pages()?;
         let mut history = History::read(&pages, &id, prefetch, window)?;
-        let (spot, current) = (&history.artifact.spot, history.artifact.rev());
+        let current = history.artifact.rev();
         let mut output = Output {
-            id: spot.id.to_string(),
-            url: spot.known_link(&pages),
+            id: history.artifact.spot.id.to_string(),
+            url: history.artifact.link(&pages),
             rev: current,
             revisions: None,
             next_cursor: None,

@@ -6,13 +6,11 @@ use crate::{
     error::Result,
     given::given,
     pages::{
-        self,
-        compose::MAX_TITLE,
-        refresh,
+        self, refresh,
         registry::{Entry, Registry, Status},
     },
     row::Row,
-    sources::PageKind,
+    sources::{MAX_TITLE, PageKind},
     text::{self, bullets, count, quoted},
 };
 

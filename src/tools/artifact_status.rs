@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Call, Effect, Needs, Present, Tool};
+use super::{Call, Effect, Needs, Present, Tool, unknown_options};
 use crate::{
     error::Result,
     given::given,
@@ -36,7 +36,9 @@ impl Tool for ArtifactStatus {
     type Output = Report;
 
     fn run(Arguments { id, wait }: Arguments, call: &Call) -> Result<Report> {
-        status::status(&call.pages()?, id.as_deref(), wait.unwrap_or(false))
+        let mut report = status::status(&call.pages()?, id.as_deref(), wait.unwrap_or(false))?;
+        report.problems.extend(unknown_options(&call.config));
+        Ok(report)
     }
 }
 

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Call, Effect, Needs, Present, ROWS, Tool};
+use super::{Call, Effect, Needs, Present, ROWS, Tool, unknown_options};
 use crate::{
     error::{Error, Result},
     host::Capabilities,
@@ -49,6 +49,7 @@ impl Tool for Doctor {
         if let Some(pages) = pages {
             doctor::check_set_up(&pages, &mut checkup);
         }
+        checkup.notes.extend(unknown_options(&call.config));
         Ok(checkup)
     }
 }

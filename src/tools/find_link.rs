@@ -36,8 +36,13 @@ impl Tool for FindLink {
     type Output = Found;
 
     fn run(Arguments { path }: Arguments, call: &Call) -> Result<Found> {
-        let destination = call.pages()?.destination_name()?;
-        let id = links::find(&path, &destination)?.ok_or_else(|| {
+        let pages = call.pages()?;
+        let ids = links::all(&path)?;
+        if !ids.is_empty() && !ids.contains_key(&pages.destination_name()?) {
+            pages.confirm_destination()?;
+        }
+        let destination = pages.destination_name()?;
+        let id = ids.get(&destination).cloned().ok_or_else(|| {
             Error::new(
                 "not-found",
                 format!("This machine has not published {} to {destination}.", quoted(&path)),

@@ -39,7 +39,7 @@ use registered::Registered;
 use tool::{Call, Effect, Needs, Present, Tool};
 
 use crate::{
-    config::Config,
+    config::{Config, RowValues},
     error::{Error, Result},
     git,
     host::{Caller, Catalog, Grant, Outcome},
@@ -127,6 +127,21 @@ fn find(name: &str) -> Result<&'static Registered> {
             format!("The tools are {}.", names.join(", ")),
         )
     })
+}
+
+/// A note on each option that its row does not read. A row with a bad value is not read to its end.
+fn unknown_options(config: &Config) -> Vec<String> {
+    let is_read = |row: &&&Row| (row.offer)(config, None).is_ok() && (row.reach)(config).is_ok();
+    let mut notes = Vec::new();
+    for row in ROWS.iter().filter(is_read) {
+        for option in config.row(row.id).iter().flat_map(RowValues::unknown) {
+            let (option, row) = (text::quoted(&option), row.id);
+            notes.push(format!(
+                "The option {option} of {row} is unknown and ignored. Check its spelling."
+            ));
+        }
+    }
+    notes
 }
 
 /// Checks a numeric argument, which is refused rather than clamped when out of range.

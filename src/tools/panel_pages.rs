@@ -72,7 +72,7 @@ impl Tool for PagesChecklist {
     type Output = Checklist;
 
     fn run(_: NoArguments, call: &Call) -> Result<Checklist> {
-        checklist::check(&call.pages()?)
+        checklist::check(&call.pages()?, super::unknown_options(&call.config))
     }
 }
 

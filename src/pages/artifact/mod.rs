@@ -1,9 +1,11 @@
 //! Finds an existing artifact by its id or link, and opens it.
 
 pub(super) mod folder;
+mod lookup;
 mod reference;
 mod spot;
 
+use lookup::Lookup;
 use reference::{Reference, same_page};
 pub(super) use spot::url_at;
 pub use spot::{Spot, no_such_file};
@@ -11,25 +13,19 @@ pub use spot::{Spot, no_such_file};
 use super::{
     Pages,
     id::ArtifactId,
-    location::Target,
     manifest::Record,
-    options::Strategy,
     private::{self, Key},
-    registry::{Entry, Registry, Status},
+    registry::Entry,
     snapshot::{Listing, Snapshot, Wants},
 };
 use crate::{
     error::{Error, Result},
-    host,
     sources::PageKind,
-    text,
     wording::{self, Place},
 };
 
 pub const INDEX: &str = "index.html";
 pub const MARKDOWN_SOURCE: &str = "source.md";
-/// Reads can lag behind writes; this many more are tried before GitHub's word is taken.
-const STALE_READS: u32 = 5;
 
 /// An artifact as its reader sees it: for a private one, decrypted.
 #[derive(Clone, PartialEq)]
@@ -68,24 +64,14 @@ impl Artifact {
     ) -> Result<Self> {
         let Reference { ids, url, key } = Reference::parse(pages, reference)?;
         for id in &ids {
-            let known = pages.registry.entry(id);
-            let texts = texts(&prefetch, known.as_ref(), key.is_some());
-            let wants = Wants { id: Some(id.clone()), texts, ..wants.clone() };
-            let snapshot = match &known {
-                Some(entry) => Some(read_known(pages, entry, &wants)?),
-                None => search(pages, id, &wants)?,
+            let wants = |known: Option<&Entry>| Wants {
+                id: Some(id.clone()),
+                texts: texts(&prefetch, known, key.is_some()),
+                viewer: pages.follows_token(),
+                ..wants.clone()
             };
-            let Some(snapshot) = snapshot else { continue };
-            let snapshot = folder::confirm(pages, id, &wants, snapshot)?;
-            let record = record_in(pages, &snapshot, id, known.as_ref())?;
-            let spot = Spot::new(pages, id.clone(), snapshot)?;
-            // The same id on someone else's site is another artifact.
-            let named = |url: &String| {
-                same_page(url, &spot.url)
-                    || known.as_ref().is_some_and(|entry| same_page(url, entry.page_url()))
-            };
-            if url.as_ref().is_none_or(named) {
-                correct_entry(pages, known, &spot)?;
+            let lookup = Lookup { pages, id, url: url.as_deref(), wants: &wants };
+            if let Some((spot, record)) = lookup.find()? {
                 return Ok(Self { spot, record, offered_key: key });
             }
         }
@@ -107,20 +93,52 @@ impl Artifact {
         self.record.rev
     }
 
+    /// Also gives the list the link of a private page, which only opening it can tell.
     pub fn open(&mut self, pages: &Pages) -> Result<Edition> {
         let edition =
             open(pages, &mut self.spot.snapshot, &self.record, self.offered_key.as_ref())?;
-        if let Some(key) =
-            edition.key.as_ref().filter(|key| Some(*key) == self.offered_key.as_ref())
-        {
+        let Some(key) = &edition.key else { return Ok(edition) };
+        if Some(key) == self.offered_key.as_ref() {
             private::keep_key(&self.spot.id, key)?;
-            let entry = self.spot.entry(&self.record, &edition);
-            if pages.registry.entry(&entry.id).is_none_or(|known| known.url != entry.url) {
-                Registry::update(&pages.options.endpoint, |registry| registry.record(&entry))?;
-            }
+        }
+        let known = self.spot.known.as_ref();
+        let entry = self.spot.entry(&self.record, &edition).following(known);
+        if known.is_none_or(|known| known.url != entry.url) {
+            // The key is kept, so the next call can try this again.
+            let _ = self.spot.record(pages, &entry);
         }
         Ok(edition)
     }
+
+    /// A private page's link has a key only if that opens the page as it is now.
+    pub fn link(&mut self, pages: &Pages) -> String {
+        let is_current =
+            |known: &&Entry| known.rev == self.rev() && !known.key_fragment().is_empty();
+        match self.spot.known.as_ref().filter(is_current) {
+            Some(known) => format!("{}{}", self.spot.url, known.key_fragment()),
+            None => match self.open(pages) {
+                Ok(edition) => self.spot.link(&edition),
+                Err(_) => self.spot.url.clone(),
+            },
+        }
+    }
+}
+
+/// Whether this machine has ever seen the artifact private. Its keys outlive the registry.
+pub fn is_private(pages: &Pages, reference: &str) -> Result<bool> {
+    let Ok(Reference { ids, .. }) = Reference::parse(pages, reference) else { return Ok(false) };
+    for id in &ids {
+        if pages.registry.entry(id).is_some_and(|entry| entry.private) || private::has_key(id)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// What names this machine's artifact with that id, even if the repository in use has another.
+pub fn exact_reference(pages: &Pages, id: &str) -> String {
+    let moved = known(pages, id).filter(|entry| lookup::other_home(pages, entry).is_some());
+    moved.map_or_else(|| id.to_owned(), |entry| entry.page_url().to_owned())
 }
 
 /// The registry's entry for an id, or for a link that it has recorded. Asks GitHub nothing.
@@ -159,85 +177,6 @@ pub(super) fn texts(prefetch: &Prefetch, known: Option<&Entry>, has_key: bool) -
         (Prefetch::Source, None) => vec![INDEX, MARKDOWN_SOURCE, "source.html"],
     };
     names.into_iter().map(str::to_owned).collect()
-}
-
-fn read_known(pages: &Pages, entry: &Entry, wants: &Wants) -> Result<Snapshot> {
-    let target = Target::from(entry.location.clone());
-    if entry.status == Status::Deleted {
-        // One that was taken off the list while the token could not see it is still online.
-        let snapshot = Snapshot::read(pages, &target, wants)?;
-        let online = snapshot.manifest()?.record(&entry.id).is_some();
-        return if online { Ok(snapshot) } else { Err(deleted(&entry.id)) };
-    }
-    let mut attempt = 0;
-    loop {
-        let snapshot = Snapshot::read(pages, &target, wants)?;
-        let manifest = snapshot.manifest()?;
-        let current = manifest.is_deleted(&entry.id)
-            || manifest.record(&entry.id).is_some_and(|record| record.rev >= entry.rev);
-        if current || attempt == STALE_READS {
-            return Ok(snapshot);
-        }
-        host::back_off(attempt, 500, 8000);
-        attempt += 1;
-    }
-}
-
-/// Looks for an artifact that another machine published, first where the strategy would put it.
-fn search(pages: &Pages, id: &ArtifactId, wants: &Wants) -> Result<Option<Snapshot>> {
-    let shared_first = pages.options.strategy == Strategy::Shared;
-    for shared in [shared_first, !shared_first] {
-        let target = match if shared { pages.shared_target() } else { pages.own_target(id) } {
-            Err(_) if shared != shared_first => continue,
-            target => target?,
-        };
-        let snapshot = Snapshot::read(pages, &target, wants)?;
-        let manifest = snapshot.manifest()?;
-        if manifest.record(id).is_some() || manifest.is_deleted(id) {
-            return Ok(Some(snapshot));
-        }
-    }
-    Ok(None)
-}
-
-/// An entry may hold a wrong guess at the folder, as those of dsh-gh-pages-artifacts do.
-fn correct_entry(pages: &Pages, known: Option<Entry>, spot: &Spot) -> Result<()> {
-    let (id, location) = (&spot.id, &spot.snapshot.location);
-    if let Some(known) = known.filter(|known| known.location.folder(id) != location.folder(id)) {
-        let entry = Entry { location: location.clone(), url: spot.known_link(pages), ..known };
-        Registry::update(&pages.options.endpoint, |registry| registry.record(&entry))?;
-    }
-    Ok(())
-}
-
-fn record_in(
-    pages: &Pages,
-    snapshot: &Snapshot,
-    id: &ArtifactId,
-    known: Option<&Entry>,
-) -> Result<Record> {
-    let manifest = snapshot.manifest()?;
-    if let Some(record) = manifest.record(id) {
-        return Ok(record.clone());
-    }
-    if !manifest.is_deleted(id) {
-        return Err(Error::new(
-            "artifact-gone",
-            format!(
-                "Artifact {id} is no longer in {}, or the token cannot see it there.",
-                snapshot.location.repo
-            ),
-            format!(
-                "Check the token's access. If the repository or branch was removed, {} takes the artifact off the list.",
-                wording::for_each("artifact_delete", "`dsh-pages delete`", "deleting it")
-            ),
-        ));
-    }
-    if let Some(entry) = known {
-        let entry = entry.clone().deleted(text::timestamp(host::runtime::now()));
-        Registry::update(&pages.options.endpoint, |registry| registry.record(&entry))?;
-    }
-    Err(deleted(id))
 }
 
 pub(super) fn deleted(id: &ArtifactId) -> Error {

@@ -10,7 +10,7 @@ use crate::{
         location::Location,
         manifest::Record,
         private,
-        registry::Entry,
+        registry::{Entry, Registry},
         site::{self, Site},
         snapshot::{Listing, Snapshot},
     },
@@ -24,13 +24,37 @@ pub struct Spot {
     pub(in crate::pages) snapshot: Snapshot,
     /// Without any key.
     pub url: String,
+    /// Its entry in the registry, as the call found it.
+    pub(in crate::pages) known: Option<Entry>,
 }
 
 impl Spot {
-    pub(in crate::pages) fn new(pages: &Pages, id: ArtifactId, snapshot: Snapshot) -> Result<Self> {
-        let known = pages.registry.entry(&id);
+    pub(in crate::pages) fn new(
+        pages: &Pages,
+        id: ArtifactId,
+        snapshot: Snapshot,
+        known: Option<Entry>,
+    ) -> Result<Self> {
         let url = url_at(pages, &snapshot.site, &snapshot.location, &id, known.as_ref())?;
-        Ok(Self { id, snapshot, url })
+        Ok(Self { id, snapshot, url, known })
+    }
+
+    /// Whether the registry has another artifact under this id.
+    fn is_namesake(&self, pages: &Pages) -> bool {
+        self.known.is_none() && pages.registry.contains(&self.id)
+    }
+
+    /// What leads a later call here.
+    pub fn reference(&self, pages: &Pages) -> &str {
+        if self.is_namesake(pages) { &self.url } else { self.id.as_str() }
+    }
+
+    /// A namesake gets no entry: the links that files and drafts have to the other would lead to it.
+    pub(in crate::pages) fn record(&self, pages: &Pages, entry: &Entry) -> Result<()> {
+        if self.is_namesake(pages) {
+            return Ok(());
+        }
+        Registry::update(&pages.options.endpoint, |registry| registry.record(entry))
     }
 
     pub fn repository(&self) -> String {
@@ -39,12 +63,6 @@ impl Spot {
 
     pub fn link(&self, edition: &Edition) -> String {
         private::link(&self.url, edition.key.as_ref())
-    }
-
-    /// The link with whatever key the registry has for it, found without opening the artifact.
-    pub fn known_link(&self, pages: &Pages) -> String {
-        let known = pages.registry.entry(&self.id);
-        format!("{}{}", self.url, known.as_ref().map_or("", Entry::key_fragment))
     }
 
     pub fn bytes(&mut self, pages: &Pages, blob: &Blob) -> Result<&[u8]> {
@@ -91,12 +109,7 @@ impl Spot {
     }
 
     pub(in crate::pages) fn entry(&self, record: &Record, edition: &Edition) -> Entry {
-        Entry {
-            title: edition.title.clone(),
-            description: edition.description.clone(),
-            kind: edition.kind,
-            ..Entry::new(record, &self.snapshot.location, self.link(edition))
-        }
+        Entry::new(record, &self.snapshot.location, self.url.clone()).opened_as(edition)
     }
 }
 

@@ -1,10 +1,8 @@
 //! The first edition of an artifact.
 
-use std::collections::BTreeMap;
-
 use page::Source;
 
-use super::{MAX_TITLE, Wish, add_bundle, description_of, title_of};
+use super::{Wish, add_bundle};
 use crate::{
     error::{Error, Result},
     pages::{
@@ -14,16 +12,13 @@ use crate::{
         id::ArtifactId,
         journal::Journal,
         location::Layout,
-        options::Strategy,
         plan::{Before, Proposal},
-        private::Key,
         provision,
         registry::FromDocument,
-        snapshot::{Listing, Snapshot, Wants},
+        snapshot::{Snapshot, Wants},
     },
     screening::Screening,
-    sources::NothingPublished,
-    text, wording,
+    wording,
 };
 
 pub fn create(
@@ -33,27 +28,13 @@ pub fn create(
     source: Source,
     slug: Option<ArtifactId>,
 ) -> Result<Proposal> {
-    let key = wish.private.unwrap_or(false).then(Key::generate);
-    let fallback_title = name_of(&source);
-    let request =
-        page::Request { source, assets: std::mem::take(&mut wish.assets), kept: BTreeMap::new() };
-    let draft = wish.loader.draft(request, &mut NothingPublished)?;
+    let (draft, mut after) = wish.first_draft(source)?;
     let from_document =
         FromDocument { title: wish.title.is_none(), description: wish.description.is_none() };
-    let mut after = Edition {
-        title: wish.title.or_else(|| title_of(&draft)).unwrap_or(fallback_title),
-        description: wish.description.or_else(|| description_of(&draft)),
-        kind: draft.kind.into(),
-        files: Listing::new(),
-        key,
-    };
 
     let earlier = journal.earlier.as_ref().map(|earlier| earlier.id.clone());
     let id = slug.or(earlier).unwrap_or_else(|| new_id(&after));
-    let target = match pages.options.strategy {
-        Strategy::Shared => pages.shared_target()?,
-        Strategy::PerArtifact => pages.own_target(&id)?,
-    };
+    let target = pages.target_for(&id)?;
     let history = journal.earlier.is_some().then_some(change::RECENT);
     let wants = Wants { id: Some(id.clone()), site_files: true, history, ..Wants::default() };
     let mut snapshot = Snapshot::read(pages, &target, &wants)?;
@@ -69,7 +50,8 @@ pub fn create(
         }
         None => check_free(pages, &snapshot, &id)?,
     }
-    let spot = Spot::new(pages, id, snapshot)?;
+    let known = pages.registry.entry(&id);
+    let spot = Spot::new(pages, id, snapshot, known)?;
     let mut proposal =
         Proposal { from_document, created: true, ..Proposal::new(spot, before, after) };
     add_bundle(pages, &mut proposal, draft)?;
@@ -106,15 +88,4 @@ fn check_free(pages: &Pages, snapshot: &Snapshot, id: &ArtifactId) -> Result<()>
             "Choose another --slug, or none. To update an artifact, pass --id instead of --slug.",
         ),
     ))
-}
-
-/// The title of a document that has none.
-pub fn name_of(source: &Source) -> String {
-    let name = match source {
-        Source::File { path, .. } => path.rsplit_once('.').map(|(stem, _)| stem),
-        Source::Folder { path } => Some(path.as_str()),
-        Source::Inline { .. } | Source::Stored { .. } => None,
-    };
-    let name = name.and_then(|path| text::to_line(path.rsplit('/').next()?, MAX_TITLE));
-    name.unwrap_or_else(|| "Untitled page".to_owned())
 }

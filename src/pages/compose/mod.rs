@@ -2,45 +2,43 @@
 
 mod create;
 mod update;
+mod wish;
 
-use page::{Draft, Files};
+use page::Draft;
 
-pub use create::{create, name_of};
+pub use create::create;
 pub use update::{Update, update};
+pub use wish::{Given, Wish};
 
 use super::{
     Pages,
+    artifact::Edition,
     location::Layout,
+    options::Options,
     plan::{Origin, Proposal},
     private,
 };
-use crate::{
-    error::{Error, Result},
-    sources::Loader,
-    text,
-};
+use crate::error::{Error, Result};
 
-pub const MAX_TITLE: usize = 200;
-pub const MAX_DESCRIPTION: usize = 500;
-
-/// What a create and an update have in common.
-pub struct Wish {
-    pub loader: Loader,
-    pub assets: Files,
-    pub title: Option<String>,
-    pub description: Option<String>,
-    pub private: Option<bool>,
+/// `url` is where the page will be, if the page may say so.
+pub fn bundle(
+    options: &Options,
+    draft: Draft,
+    edition: &Edition,
+    url: Option<&str>,
+) -> page::Bundle {
+    draft.finish(&page::Head {
+        title: &edition.title,
+        description: edition.description.as_deref(),
+        url,
+        csp: &options.csp,
+        noindex: options.noindex,
+    })
 }
 
 fn add_bundle(pages: &Pages, proposal: &mut Proposal, draft: Draft) -> Result<()> {
     let Proposal { spot, after, origins, warnings, .. } = proposal;
-    let bundle = draft.finish(&page::Head {
-        title: &after.title,
-        description: after.description.as_deref(),
-        url: after.key.is_none().then_some(&spot.url),
-        csp: &pages.options.csp,
-        noindex: pages.options.noindex,
-    });
+    let bundle = bundle(&pages.options, draft, after, after.key.is_none().then_some(&spot.url));
     warnings.extend(bundle.warnings);
     for (name, page::File { bytes, origin, rendered }) in bundle.files {
         if name == private::SEALED_FILE {
@@ -57,12 +55,4 @@ fn add_bundle(pages: &Pages, proposal: &mut Proposal, draft: Draft) -> Result<()
         origins.insert(name, Origin { path: origin, rendered });
     }
     Ok(())
-}
-
-pub(super) fn title_of(draft: &Draft) -> Option<String> {
-    text::to_line(draft.title.as_ref()?, MAX_TITLE)
-}
-
-pub(super) fn description_of(draft: &Draft) -> Option<String> {
-    text::to_line(draft.description.as_ref()?, MAX_DESCRIPTION)
 }

@@ -2,7 +2,10 @@
 
 use page::{Draft, Kind, Source};
 
-use super::{Wish, add_bundle, description_of, title_of};
+use super::{
+    Wish, add_bundle,
+    wish::{description_of, title_of},
+};
 use crate::{
     error::{Error, Result},
     pages::{
@@ -70,7 +73,7 @@ pub fn update(
             return Err(cannot_remove(name));
         }
     }
-    let known = pages.registry.entry(&spot.id).filter(|entry| entry.title == current.title);
+    let known = spot.known.as_ref().filter(|entry| entry.title == current.title);
     let followed = known.map(|entry| entry.from_document).unwrap_or_default();
     let from_document = FromDocument {
         title: followed.title && wish.title.is_none(),

@@ -123,7 +123,7 @@ impl<'a> Trials<'a> {
 
     fn compose(&self, id: Option<&str>, word: &str) -> Result<Composed> {
         // No later run is a repeat of this one.
-        let journal = Journal::open(crate::host::random::<16>())?;
+        let journal = Journal::open(&[&u128::from_le_bytes(crate::host::random()).to_string()])?;
         let mut loader = Loader::fixed(MAX_PAGE_BYTES);
         let source = loader.content(page(word), Kind::Markdown)?;
         let assets = page::Files::new();

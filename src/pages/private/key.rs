@@ -71,6 +71,10 @@ pub fn keep_key(id: &ArtifactId, key: &Key) -> Result<()> {
     })
 }
 
+pub fn has_key(id: &ArtifactId) -> Result<bool> {
+    Ok(state::slot(&file(id)).read()?.is_some())
+}
+
 /// Newest first.
 pub(super) fn kept_keys(id: &ArtifactId) -> Result<Vec<Key>> {
     Ok(state::load::<Keys>(&file(id))?

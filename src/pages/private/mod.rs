@@ -5,7 +5,7 @@ mod key;
 
 use serde::{Deserialize, Serialize};
 
-pub use key::{Key, keep_key};
+pub use key::{Key, has_key, keep_key};
 
 use super::{
     artifact::{Edition, INDEX},

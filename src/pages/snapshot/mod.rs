@@ -36,6 +36,8 @@ pub struct Wants {
     /// Read this commit rather than the branch's head.
     pub commit: Option<String>,
     pub skip_site: bool,
+    /// Notice a change of the token's user, even if the target does not depend on that.
+    pub viewer: bool,
 }
 
 #[derive(Clone)]
@@ -115,12 +117,12 @@ impl Snapshot {
         let others = replies.split_off(own);
         let snapshot =
             interpret::interpret(api, target, wants, replies).and_then(|(snapshot, viewer)| {
-                let owner = &target.location.repo.owner;
-                let Some(viewer) = viewer.filter(|viewer| !viewer.eq_ignore_ascii_case(owner))
-                else {
-                    return Ok(snapshot);
-                };
+                let Some(viewer) = viewer else { return Ok(snapshot) };
                 account::remember(api, &viewer);
+                let owner = &target.location.repo.owner;
+                if !target.owner_from_token || viewer.eq_ignore_ascii_case(owner) {
+                    return Ok(snapshot);
+                }
                 let mut target = Target { owner_from_token: false, ..target.clone() };
                 target.location.repo.owner = viewer;
                 Self::read(pages, &target, wants)
@@ -129,15 +131,15 @@ impl Snapshot {
     }
 
     /// Reads several branches in one wave.
-    pub fn read_all(api: &Api, targets: &[Target], wants: &Wants) -> Vec<Result<Self>> {
+    pub fn read_all(api: &Api, reads: &[(Target, Wants)]) -> Vec<Result<Self>> {
         let requests: Vec<_> =
-            targets.iter().map(|target| query::requests(api, target, wants)).collect();
+            reads.iter().map(|(target, wants)| query::requests(api, target, wants)).collect();
         let counts: Vec<_> = requests.iter().map(Vec::len).collect();
         let mut replies = api.send_all(requests.into_iter().flatten().collect()).into_iter();
-        let read = |(target, count)| {
+        let read = |((target, wants), count): (&(Target, Wants), _)| {
             Ok(interpret::interpret(api, target, wants, replies.by_ref().take(count).collect())?.0)
         };
-        targets.iter().zip(counts).map(read).collect()
+        reads.iter().zip(counts).map(read).collect()
     }
 
     pub fn manifest(&self) -> Result<&Manifest> {

@@ -64,7 +64,7 @@ pub fn requests(api: &Api, target: &Target, wants: &Wants) -> Vec<Request> {
             query.string(&location.branch.qualified())
         ),
     };
-    let viewer = if target.owner_from_token { "viewer{login} " } else { "" };
+    let viewer = if target.owner_from_token || wants.viewer { "viewer{login} " } else { "" };
     let selection = format!(
         "{viewer}repository(owner:{owner},name:{name}){{nameWithOwner isPrivate isEmpty isArchived viewerPermission description {commit}}}"
     );

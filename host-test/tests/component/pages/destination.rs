@@ -100,10 +100,23 @@ fn a_kill_at_any_point_leaves_the_settings_readable() {
 
 #[test]
 fn the_base_url_of_the_profiles_repository_is_not_used_for_a_linked_one() {
-    let world = World::new().with("repo", "dsh-artifacts").with("baseUrl", "https://pages.example");
-    world.github.create_repo("octocat/team").commit("main", "Start", &[("README.md", "Team")]);
-    world.ok("artifact_repository", json!({ "action": "link", "repository": "octocat/team" }));
-    assert_has(&visit_text(&world.page("a")["url"]), "First words.");
-    world.ok("artifact_repository", json!({ "action": "link", "repository": ARTIFACTS }));
-    assert_eq!(world.page("b")["url"], "https://pages.example/b/");
+    for repo in [json!("dsh-artifacts"), Value::Null] {
+        let world = World::new().with("repo", repo).with("baseUrl", "https://pages.example");
+        world.github.create_repo("octocat/team").commit("main", "Start", &[("README.md", "Team")]);
+        world.ok("artifact_repository", json!({ "action": "link", "repository": "octocat/team" }));
+        assert_has(&visit_text(&world.page("a")["url"]), "First words.");
+        world.ok("artifact_repository", json!({ "action": "link", "repository": ARTIFACTS }));
+        assert_eq!(world.page("b")["url"], "https://pages.example/b/");
+    }
+}
+
+#[test]
+fn a_base_url_of_no_named_repository_is_used_for_a_linked_one_with_a_warning() {
+    let world =
+        with_team_repository().with("owner", Value::Null).with("baseUrl", "https://pages.example");
+    assert_eq!(world.page("a")["warnings"], json!([]));
+    world.ok("artifact_repository", json!({ "action": "link", "repository": "acme/team" }));
+    let published = world.page("b");
+    assert_eq!(published["url"], "https://pages.example/b/");
+    assert_has(&published["warnings"], "baseUrl");
 }

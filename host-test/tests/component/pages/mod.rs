@@ -8,10 +8,12 @@ mod faults;
 mod formats;
 mod history;
 mod listing;
+mod namesakes;
 mod options;
 mod own_repository;
 mod private;
 mod publishing;
+mod republishing;
 mod round_trips;
 mod secrets;
 mod setup;
@@ -20,7 +22,7 @@ mod status;
 mod updating;
 mod workspace;
 
-use dsh_pages_host_test::{Failure, Machine, Source};
+use dsh_pages_host_test::{Door, Failure, Machine, Source};
 use serde_json::{Value, json};
 use simulators::GitHub;
 use simulators::github::{ARTIFACTS, Repo, USER};
@@ -84,6 +86,23 @@ impl World {
         assert!(!failure.hint.is_empty());
         assert_eq!(heads(), before);
         failure
+    }
+
+    /// As `dsh-pages publish FILE` does.
+    #[track_caller]
+    pub fn publish_file(&self, name: &str, mut arguments: Value) -> Value {
+        arguments["page"]["path"] = json!(self.user.workspace().join(name));
+        ok(&self.through(Door::Terminal), "publish_file", arguments)
+    }
+
+    pub fn through(&self, door: Door) -> Machine {
+        let mut user = self.user.clone();
+        user.caller.door = door;
+        user
+    }
+
+    pub fn damage_registry(&self) {
+        self.user.write(self.user.home().join(ROW).join("registry.json"), "{");
     }
 
     pub fn manifest(&self) -> Value {

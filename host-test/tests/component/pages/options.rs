@@ -102,3 +102,23 @@ fn a_missing_bad_or_weak_token_is_explained() {
         "personal-access-tokens",
     );
 }
+
+#[test]
+fn a_misspelt_option_of_any_row_is_pointed_out() {
+    let mut world = World::new().with("noIndex", true);
+    world.user.config["artifact"] = json!({ "root": "/shelf", "pallete": {} });
+    world.user.config["htmlrun"] = json!({ "cliPath": "x", "owner": "a" });
+    world.user.config["git-workbench"] = json!({ "gitBinary": "git", "mutationAproval": "all" });
+    let status = world.ok("artifact_status", json!({}));
+    let checkup = ok(&world.through(Door::Terminal), "doctor", json!({ "node": "24.0.0" }));
+    assert_eq!((&status["ready"], &checkup["notes"]), (&json!(true), &status["problems"]));
+    assert_eq!(status["problems"].as_array().unwrap().len(), 4, "{status}");
+    for option in [
+        "\"noIndex\" of gh-pages-artifacts",
+        "\"pallete\" of artifact",
+        "\"owner\" of htmlrun",
+        "\"mutationAproval\" of git-workbench",
+    ] {
+        assert!(status["problems"].as_array().unwrap().iter().any(|n| text(n).contains(option)));
+    }
+}

@@ -175,3 +175,39 @@ fn a_private_link_is_https_though_the_site_is_stated_as_http() {
     assert_eq!(world.ok("artifact_list", json!({}))["artifacts"][0]["url"], url);
     assert_eq!(world.page("a")["url"], "http://pages.example/a/");
 }
+
+#[test]
+fn a_rebuilt_registry_gets_its_private_links_back() {
+    let world = World::new();
+    let published = publish_private(&world);
+    let id = &published["id"];
+    for (tool, arguments) in [
+        ("artifact_list", json!({})),
+        ("artifact_read", json!({ "id": id })),
+        ("artifact_history", json!({ "id": id, "action": "list" })),
+    ] {
+        world.damage_registry();
+        assert_has(&world.ok(tool, arguments), key_of(&published));
+        let entry = &world.registry()["artifacts"][text(id)];
+        assert_eq!([&entry["url"], &entry["title"]], [&published["url"], &published["title"]]);
+    }
+    let (_, log) = world.github.record(|| world.ok("artifact_list", json!({})));
+    assert_eq!(log.waves(), 1, "{log}");
+}
+
+#[test]
+fn the_list_keeps_a_key_only_while_it_opens_the_page() {
+    let world = World::new();
+    let published = publish_private(&world);
+    let (teammate, url) = (world.user.elsewhere(), &published["url"]);
+    let listed = || world.ok("artifact_list", json!({}))["artifacts"][0].clone();
+    ok(&teammate, "artifact_publish", json!({ "id": url, "title": "Retitled" }));
+    assert_eq!([&listed()["url"], &listed()["title"]], [url, &json!("Retitled")]);
+
+    let rotated = ok(&teammate, "artifact_publish", json!({ "id": url, "rotateKey": true }));
+    let keyless = text(url).split_once('#').unwrap().0;
+    let history = world.ok("artifact_history", json!({ "id": url, "action": "list" }));
+    assert_eq!([&history["url"], &listed()["url"]], [keyless; 2]);
+    world.ok("artifact_read", json!({ "id": rotated["url"] }));
+    assert_eq!(listed()["url"], rotated["url"]);
+}

@@ -1,5 +1,7 @@
+mod again;
+
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Call, Effect, Needs, Present, Tool};
@@ -7,17 +9,15 @@ use crate::{
     error::{Error, Result},
     given::given,
     host::Capabilities,
-    links,
     pages::{
-        self,
-        compose::{self, MAX_DESCRIPTION, MAX_TITLE, Update, Wish},
+        self, Pages,
+        compose::{self, Given, Update, Wish},
         id::ArtifactId,
-        publish::{self, Journal, Published},
+        publish::{self, Journal, Proposal, Published},
     },
     panels::conversation,
-    paths,
     row::Row,
-    shelf::{self, Promoted},
+    shelf::Promoted,
     sources::{Asset, PageKind, name_by_place, published_name},
     text::{self, bullets, quoted},
     wording,
@@ -70,7 +70,7 @@ pub struct Arguments {
     dry_run: Option<bool>,
 }
 
-#[derive(Clone, Hash, Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Edit {
     old: String,
@@ -103,7 +103,7 @@ impl Tool for ArtifactPublish {
     fn run(arguments: Arguments, call: &Call) -> Result<Published> {
         let published = match arguments.shelf {
             Some(_) => arguments.publish_again(false, call),
-            None => arguments.publish(None, call),
+            None => arguments.publish(call),
         }?;
         if published.dry_run.is_none() {
             conversation::note(&call.caller, &published.id);
@@ -112,95 +112,43 @@ impl Tool for ArtifactPublish {
     }
 }
 
-/// A source whose link is remembered.
-struct Linked {
-    source: String,
-    destination: String,
-    draft: Option<Promoted>,
+/// A publish that has read the branch, and is yet to be planned.
+struct Composed {
+    journal: Journal,
+    proposal: Proposal,
+    is_dry_run: bool,
+}
+
+impl Composed {
+    fn publish(self, pages: &Pages) -> Result<Published> {
+        match self.is_dry_run {
+            true => publish::dry_run(pages, self.proposal),
+            false => publish::publish(pages, &self.journal, self.proposal),
+        }
+    }
 }
 
 impl Arguments {
-    /// Updates the artifact that the draft or file was last published as, unless the call names
-    /// another or wants a `fresh` link.
-    pub(super) fn publish_again(self, fresh: bool, call: &Call) -> Result<Published> {
-        let Some(linked) = self.linked(call)? else { return self.publish(None, call) };
-        if self.id.is_some() {
-            return self.publish(Some(&linked), call);
-        }
-        let ids = links::all(&linked.source)?;
-        let earlier = ids.get(&linked.destination);
-        let wanted = |id: &&String| !fresh && self.slug.as_ref().is_none_or(|slug| slug == *id);
-        if let Some(id) = earlier.filter(wanted) {
-            let update = Self { id: Some(id.clone()), slug: None, ..self.clone() };
-            match update.publish(Some(&linked), call) {
-                Err(error) if matches!(error.code, "deleted" | "not-found") => {}
-                result => return result,
-            }
-        }
-        // A source that was private stays so at a new link, unless the call says otherwise.
-        let registry = call.pages()?.registry;
-        let is_private = |id: &String| {
-            let entry = ArtifactId::parse(id).ok().and_then(|id| registry.entry(&id));
-            entry.is_some_and(|entry| entry.private)
-        };
-        let was_private = earlier.map_or_else(|| ids.values().any(is_private), is_private);
-        let private = self.private.or(was_private.then_some(true));
-        Self { private, ..self }.publish(Some(&linked), call)
-    }
-
     pub(super) fn name_assets_by_place(&mut self, current_folder: Option<&str>) {
         let assets = self.assets.as_deref_mut().unwrap_or_default();
         name_by_place(assets, self.path.as_deref(), current_folder);
     }
 
-    fn linked(&self, call: &Call) -> Result<Option<Linked>> {
-        Ok(match (&self.shelf, &self.path) {
-            (Some(name), _) => {
-                let draft = shelf::promoted(&call.config, name)?;
-                let (source, destination) = (draft.location.clone(), pages::ROW.id.into());
-                Some(Linked { source, destination, draft: Some(draft) })
-            }
-            (None, Some(path)) if !paths::is_absolute(path) => {
-                return Err(Error::argument(
-                    "A file is remembered by its absolute path.",
-                    "Give path as one.",
-                ));
-            }
-            (None, Some(path)) => {
-                let destination = call.pages()?.destination_name()?;
-                Some(Linked { source: path.clone(), destination, draft: None })
-            }
-            (None, None) => None,
-        })
+    fn publish(self, call: &Call) -> Result<Published> {
+        let pages = call.pages()?;
+        self.compose(&pages, None, call)?.publish(&pages)
     }
 
-    fn publish(self, linked: Option<&Linked>, call: &Call) -> Result<Published> {
-        let draft = linked.and_then(|linked| linked.draft.as_ref());
+    fn compose(self, pages: &Pages, draft: Option<&Promoted>, call: &Call) -> Result<Composed> {
         self.check()?;
-        let pages = call.pages()?;
-        let journal = Journal::open((&call.caller.workspace, self.identity()))?;
-        let Arguments { path, content, id, kind, .. } = self;
-
-        let mut loader = pages.options.loader();
-        let source = match (path, content) {
-            (Some(path), _) => Some(loader.file_or_folder(&path, kind)?),
-            (_, Some(text)) => {
-                let kind = kind.map_or_else(|| page::Kind::of_content(&text), Into::into);
-                Some(loader.content(text, kind)?)
-            }
-            (None, None) => {
-                draft.map(|draft| loader.self_contained(draft.html.clone())).transpose()?
-            }
-        };
-        let wish = Wish {
-            title: self.title.map(|title| text::line("title", &title, MAX_TITLE)).transpose()?,
-            description: (self.description)
-                .map(|description| text::line("description", &description, MAX_DESCRIPTION))
-                .transpose()?,
-            assets: loader.assets(&self.assets.unwrap_or_default())?,
-            private: self.private,
-            loader,
-        };
+        let journal = self.journal(call)?;
+        let Arguments { path, content, id, kind, title, description, private, .. } = self;
+        let assets = self.assets.unwrap_or_default();
+        let given = Given { path, content, kind, title, description, assets, private };
+        let (mut wish, mut source) = Wish::load(&pages.options, given)?;
+        if let Some(draft) = draft {
+            source = Some(wish.loader.self_contained(draft.html.clone())?);
+        }
         let mut proposal = match (id, source) {
             (Some(id), source) => {
                 let update = Update {
@@ -213,11 +161,11 @@ impl Arguments {
                     base_rev: self.base_rev,
                     rotate_key: self.rotate_key.unwrap_or(false),
                 };
-                compose::update(&pages, &journal, wish, &id, update)?
+                compose::update(pages, &journal, wish, &id, update)?
             }
             (None, Some(source)) => {
                 let slug = self.slug.as_deref().map(ArtifactId::from_slug).transpose()?;
-                compose::create(&pages, &journal, wish, source, slug)?
+                compose::create(pages, &journal, wish, source, slug)?
             }
             (None, None) => {
                 return Err(Error::argument(
@@ -229,14 +177,10 @@ impl Arguments {
                 ));
             }
         };
-        proposal.link = linked.map(|linked| (linked.source.clone(), linked.destination.clone()));
         if let Some(draft) = draft {
             proposal.warnings.extend_from_slice(&draft.warnings);
         }
-        match self.dry_run {
-            Some(true) => publish::dry_run(&pages, proposal),
-            _ => publish::publish(&pages, &journal, proposal),
-        }
+        Ok(Composed { journal, proposal, is_dry_run: self.dry_run == Some(true) })
     }
 
     fn check(&self) -> Result<()> {
@@ -285,22 +229,15 @@ impl Arguments {
         Err(Error::argument(cause, hint))
     }
 
-    /// What a repeat of this call would have in common with it, though a model reworded the rest.
-    fn identity(&self) -> impl std::hash::Hash {
-        let Self {
-            path,
-            content,
-            shelf,
-            id,
-            edits,
-            title,
-            slug,
-            remove_assets,
-            private,
-            rotate_key,
-            ..
-        } = self;
-        (path, content, shelf, id, edits, title, slug, remove_assets, private, rotate_key)
+    /// Goes by what a repeat of this call would have in common with it, though a model reworded the rest.
+    fn journal(&self, call: &Call) -> Result<Journal> {
+        let Self { path, shelf, id, edits, title, slug, .. } = self;
+        let switches = [self.private, self.rotate_key];
+        let workspace = &call.caller.workspace;
+        let rest =
+            json!([workspace, path, shelf, id, edits, title, slug, self.remove_assets, switches]);
+        // The page may be large, so it is not copied into the JSON.
+        Journal::open(&[&rest.to_string(), self.content.as_deref().unwrap_or_default()])
     }
 }
 

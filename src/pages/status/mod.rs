@@ -1,7 +1,11 @@
 //! Diagnoses the set-up, and tells whether the newest change is live.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+mod report;
+
+use serde::Deserialize;
+
+use report::{Build, Liveness, Token};
+pub use report::{Report, Stage};
 
 use super::{
     Pages,
@@ -24,59 +28,11 @@ const POLL_MS: u32 = 5_000;
 const MAX_WAIT_MS: u64 = 5 * 60 * 1000;
 const PROBE_STALL_MS: u32 = 15_000;
 
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Report {
-    /// No set-up fault, whether or not the deployment has finished.
-    pub ready: bool,
-    pub strategy: Strategy,
-    pub repository: String,
-    pub branch: String,
-    pub site_url: Option<String>,
-    pub token: Token,
-    pub pages: &'static str,
-    pub head_commit: Option<String>,
-    pub latest_build: Option<Build>,
-    pub deployed: Option<bool>,
-    pub artifact: Option<Liveness>,
-    pub registry_file: String,
-    /// Faults first, then notes.
-    pub problems: Vec<String>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Token {
-    pub configured: bool,
-    pub source: Option<&'static str>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Build {
-    pub status: String,
-    pub commit: Option<String>,
-    pub error: Option<String>,
-}
-
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Liveness {
-    pub id: String,
-    pub url: String,
-    pub live: bool,
-    pub http_status: Option<u16>,
-}
-
-impl Liveness {
-    /// A custom domain and a login both answer so, however long one waits.
-    fn redirects(&self) -> bool {
-        self.http_status.is_some_and(|status| (300..400).contains(&status))
-    }
-}
-
 /// The artifact that was asked about.
 struct Subject {
     id: ArtifactId,
     target: Target,
+    known: Option<Entry>,
 }
 
 pub fn status(pages: &Pages, reference: Option<&str>, wait: bool) -> Result<Report> {
@@ -99,51 +55,16 @@ pub fn status(pages: &Pages, reference: Option<&str>, wait: bool) -> Result<Repo
     }
 }
 
-/// How far an artifact's newest change has got.
-#[derive(Clone, Copy, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Stage {
-    /// No more can be said, or a fault in the set-up holds it back.
-    Committed,
-    Building,
-    Live,
-    Failed,
-}
-
-impl Report {
-    pub fn stage(&self) -> Stage {
-        let answers = self.artifact.as_ref().is_some_and(|artifact| artifact.live);
-        if self.build_failed() {
-            Stage::Failed
-        } else if self.is_pending() {
-            Stage::Building
-        } else if answers && self.deployed == Some(true) {
-            Stage::Live
-        } else {
-            Stage::Committed
-        }
-    }
-
-    fn is_pending(&self) -> bool {
-        let unfinished = self.deployed == Some(false) && !self.build_failed();
-        let unreachable =
-            self.artifact.as_ref().is_some_and(|artifact| !artifact.live && !artifact.redirects());
-        self.ready && !self.build_failed() && (unfinished || unreachable)
-    }
-
-    fn build_failed(&self) -> bool {
-        self.latest_build
-            .as_ref()
-            .is_some_and(|build| build.status == "errored" && build.commit == self.head_commit)
-    }
-}
-
 fn subject(pages: &Pages, reference: &str) -> Result<Subject> {
     if let Some(entry) = super::artifact::known(pages, reference) {
-        return Ok(Subject { id: entry.id, target: entry.location.into() });
+        return Ok(Subject {
+            id: entry.id.clone(),
+            target: entry.location.clone().into(),
+            known: Some(entry),
+        });
     }
     let spot = Artifact::find(pages, reference, Prefetch::Nothing)?.spot;
-    Ok(Subject { id: spot.id, target: spot.snapshot.location.into() })
+    Ok(Subject { id: spot.id, target: spot.snapshot.location.into(), known: spot.known })
 }
 
 fn inspect(pages: &Pages, subject: Option<&Subject>) -> Report {
@@ -175,10 +96,6 @@ fn inspect(pages: &Pages, subject: Option<&Subject>) -> Report {
     }
     report.ready = report.problems.is_empty();
     report.problems.extend(notes);
-    let ignored = |option: &String| {
-        format!("The option {} is unknown and ignored. Check its spelling.", text::quoted(option))
-    };
-    report.problems.extend(options.unknown.iter().map(ignored));
     report
 }
 
@@ -289,7 +206,7 @@ fn build(reply: &Reply) -> Option<Build> {
 }
 
 fn probe(pages: &Pages, snapshot: &Snapshot, subject: &Subject) -> Result<Liveness> {
-    let known = pages.registry.entry(&subject.id);
+    let known = &subject.known;
     let url = super::artifact::url_at(
         pages,
         &snapshot.site,

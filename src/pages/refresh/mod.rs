@@ -1,34 +1,24 @@
 //! Brings the registry up to date with what other machines have published, changed and deleted.
 
-use serde::Deserialize;
-use serde_json::Value;
+mod discovery;
+mod sealed;
 
 use super::{
     Pages,
     artifact::{self, folder},
+    glance::{self, Glance},
     id::ArtifactId,
-    location::{Layout, Location, MANIFEST, Target},
-    manifest::Manifest,
+    location::{Layout, Location, Target},
     options::Strategy,
-    provision::TOPIC,
     registry::{Entry, FromDocument, Registry, Status},
     snapshot::{Snapshot, Wants},
 };
 use crate::{
-    error::Result,
-    github::{
-        Reply, Repo,
-        graphql::{Answer, Query, take},
-    },
-    host::{http::Request, runtime},
-    shelf::document::digest,
-    sources::PageKind,
-    state, text,
+    error::Result, github::Reply, host::runtime, shelf::document::digest, sources::PageKind, state,
+    text,
 };
 
 const BRANCHES_PER_QUERY: usize = 50;
-/// Of 100 repositories each, most recently pushed first.
-const MAX_DISCOVERY_PAGES: usize = 10;
 
 /// Returns notes on what could not be checked.
 pub fn refresh(pages: &mut Pages) -> Vec<String> {
@@ -36,6 +26,7 @@ pub fn refresh(pages: &mut Pages) -> Vec<String> {
         Refresh { pages, known: pages.registry.entries(), news: Vec::new(), notes: Vec::new() };
     let gathered = refresh.gather();
     refresh.note(gathered);
+    refresh.reopen_private_pages();
     let Refresh { news, mut notes, .. } = refresh;
     if !news.is_empty() || pages.registry.is_empty() {
         let record_all =
@@ -77,8 +68,8 @@ impl Refresh<'_> {
             }
         }
         let groups = || others.chunks(BRANCHES_PER_QUERY);
-        let mut beside: Vec<_> = groups().map(|group| glance_request(pages, group)).collect();
-        beside.push(discovery_request(pages, None));
+        let mut beside: Vec<_> = groups().map(|group| glance::request(pages, group)).collect();
+        beside.push(discovery::request(pages, None));
         // At first no artifact's folder is certain: dsh-gh-pages-artifacts recorded its guesses too.
         let looked = state::slot(&format!("listed/{}", digest(&pages.destination_name()?)));
         let is_first_look = looked.read().ok().flatten().is_none();
@@ -95,16 +86,15 @@ impl Refresh<'_> {
 
         let mut targets = Vec::new();
         if let Some(reply) = replies.pop() {
-            let found = self.discover(reply);
+            let found = discovery::unknown_repositories(pages, &self.known, reply);
             targets.extend(self.note(found).into_iter().flatten());
         }
         for (group, reply) in groups().zip(replies) {
             let changed = reply.and_then(|reply| self.with_news(group, reply));
             targets.extend(self.note(changed).into_iter().flatten());
         }
-        for (target, snapshot) in
-            targets.iter().zip(Snapshot::read_all(&pages.api, &targets, &Wants::default()))
-        {
+        let reads: Vec<_> = targets.into_iter().map(|target| (target, Wants::default())).collect();
+        for ((target, _), snapshot) in reads.iter().zip(Snapshot::read_all(&pages.api, &reads)) {
             let absorbed =
                 snapshot.and_then(|snapshot| self.absorb(&snapshot, &target.location, None));
             self.note(absorbed);
@@ -157,6 +147,9 @@ impl Refresh<'_> {
         let mut guesses = Vec::new();
         for record in snapshot.manifest()?.records() {
             let known = pages.registry.entry(&record.id);
+            if known.as_ref().is_some_and(|known| !here(known) && !known.is_of(record)) {
+                self.notes.push(namesake_note(pages, snapshot, &record.id));
+            }
             if known.as_ref().is_some_and(|known| !here(known) || known.is_just_deleted()) {
                 continue;
             }
@@ -174,14 +167,9 @@ impl Refresh<'_> {
         for ((record, known), (_, location)) in records.into_iter().zip(guesses) {
             let url =
                 artifact::url_at(pages, &snapshot.site, &location, &record.id, known.as_ref())?;
-            let mut entry = Entry::new(record, &location, url).keeping_secrets_of(known.as_ref());
-            let same_words = |known: &&Entry| {
-                (&known.title, &known.description) == (&entry.title, &entry.description)
-            };
-            entry.from_document = known
-                .as_ref()
-                .filter(same_words)
-                .map_or(FromDocument::default(), |known| known.from_document);
+            let entry = Entry::new(record, &location, url)
+                .keeping_secrets_of(known.as_ref())
+                .following(known.as_ref());
             if known.as_ref() != Some(&entry) {
                 self.news.push(entry);
             }
@@ -190,16 +178,14 @@ impl Refresh<'_> {
     }
 
     fn with_news(&self, group: &[Location], reply: Reply) -> Result<Vec<Target>> {
-        let data = Answer::read(reply, "show the repositories of earlier artifacts")?.data;
-        let is_current = |location: &Location, repository: &Value| {
+        let is_current = |location: &Location, seen: &Glance| {
             let mut known = (self.known.iter())
                 .filter(|entry| entry.may_be_online() && entry.location.same_branch(location));
-            let text = repository["object"]["text"].as_str().unwrap_or_default();
-            let Ok(manifest) = Manifest::parse(text.as_bytes(), location) else {
+            let Some(manifest) = &seen.manifest else {
                 // What was taken off the list is expected to be out of sight.
                 return known.all(|entry| entry.status == Status::Deleted);
             };
-            repository["nameWithOwner"] == location.repo.to_string()
+            !seen.is_renamed
                 && manifest.records().all(|record| self.pages.registry.contains(&record.id))
                 && known.all(|entry| {
                     let listed = (entry.status == Status::Published).then_some(entry.rev);
@@ -207,48 +193,30 @@ impl Refresh<'_> {
                         && !manifest.is_deleted(&entry.id)
                 })
         };
-        let changed = group
-            .iter()
-            .enumerate()
-            .filter(|(index, location)| !is_current(location, &data[format!("r{index}")]));
-        Ok(changed.map(|(_, location)| Target::from(location.clone())).collect())
+        let seen = group.iter().zip(glance::read(reply, group)?);
+        let changed = seen.filter(|(location, seen)| !is_current(location, seen));
+        Ok(changed.map(|(location, _)| Target::from(location.clone())).collect())
     }
 
-    /// The owner's tagged repositories that the registry does not know.
-    fn discover(&self, mut reply: Result<Reply>) -> Result<Vec<Target>> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Listed {
-            name_with_owner: String,
-            repository_topics: Value,
-        }
-
+    /// What cannot be checked now stays news for the next refresh.
+    fn reopen_private_pages(&mut self) {
         let pages = self.pages;
-        let mut targets = Vec::new();
-        for page in 1.. {
-            let mut data = Answer::read(reply?, "list the owner's repositories")?.data;
-            let listed: Option<Vec<Option<Listed>>> = take(&mut data, "/owner/repositories/nodes")?;
-            for Listed { name_with_owner, repository_topics } in
-                listed.into_iter().flatten().flatten()
-            {
-                let mut topics = repository_topics["nodes"].as_array().into_iter().flatten();
-                let repo = Repo::parse(&name_with_owner, &pages.options.endpoint)
-                    .filter(|_| topics.any(|node| node["topic"]["name"] == TOPIC))
-                    .filter(|repo| !pages.options.is_shared(repo))
-                    .filter(|repo| !self.known.iter().any(|entry| entry.location.repo == *repo));
-                targets.extend(repo.map(|repo| pages.target(repo, Layout::Root)));
-            }
-            let info = &data["owner"]["repositories"]["pageInfo"];
-            // Under the shared strategy such repositories are rare, and not worth a second wave.
-            let wanted =
-                pages.options.strategy == Strategy::PerArtifact && page < MAX_DISCOVERY_PAGES;
-            if !wanted || info["hasNextPage"] != true {
-                break;
-            }
-            reply = pages.api.send(discovery_request(pages, info["endCursor"].as_str()));
+        let in_doubt: Vec<_> =
+            self.news.extract_if(.., |entry| sealed::is_in_doubt(pages, entry)).collect();
+        for entry in sealed::reopen(pages, &in_doubt) {
+            let entry = self.note(entry).flatten();
+            self.news.extend(entry);
         }
-        Ok(targets)
     }
+}
+
+fn namesake_note(pages: &Pages, snapshot: &Snapshot, id: &ArtifactId) -> String {
+    let url = artifact::url_at(pages, &snapshot.site, &snapshot.location, id, None);
+    format!(
+        "{} has another artifact with the id {id}, which is not listed. Name it by its link{}",
+        snapshot.location.repo,
+        url.map_or_else(|_| ".".to_owned(), |url| format!(": {url}"))
+    )
 }
 
 fn never_seen(pages: &Pages, snapshot: &Snapshot, id: ArtifactId, now: &str) -> Result<Entry> {
@@ -267,32 +235,4 @@ fn never_seen(pages: &Pages, snapshot: &Snapshot, id: ArtifactId, now: &str) -> 
         from_document: FromDocument::default(),
         id,
     })
-}
-
-fn glance_request(pages: &Pages, group: &[Location]) -> Request {
-    let mut query = Query::default();
-    let field = |(index, Location { repo, branch, .. }): (usize, &Location)| {
-        format!(
-            "r{index}:repository(owner:{},name:{}){{nameWithOwner object(expression:{}){{...on Blob{{text}}}}}}",
-            query.string(&repo.owner),
-            query.string(&repo.name),
-            query.string(&format!("{}:{MANIFEST}", branch.qualified())),
-        )
-    };
-    let selection: String = group.iter().enumerate().map(field).collect();
-    query.request(&pages.api, &selection)
-}
-
-fn discovery_request(pages: &Pages, after: Option<&str>) -> Request {
-    let mut query = Query::default();
-    let owner = match &pages.options.owner {
-        Some(owner) => format!("repositoryOwner(login:{})", query.string(owner)),
-        None => "viewer".to_owned(),
-    };
-    let selection = format!(
-        "owner:{owner}{{repositories(first:100,after:{},ownerAffiliations:[OWNER],orderBy:{{field:PUSHED_AT,direction:DESC}})\
-         {{nodes{{nameWithOwner repositoryTopics(first:20){{nodes{{topic{{name}}}}}}}} pageInfo{{hasNextPage endCursor}}}}}}",
-        query.variable("String", after)
-    );
-    query.request(&pages.api, &selection)
 }
