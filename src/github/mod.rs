@@ -13,5 +13,5 @@ pub use api::Api;
 pub use blobs::{Blob, BlobId, Blobs};
 pub use endpoint::Endpoint;
 pub use reply::Reply;
-pub use repo::{Branch, Repo, is_owner_name, is_repo_name};
+pub use repo::{Branch, Repo, host_and_path, is_owner_name, is_repo_name};
 pub use retry::Unanswered;

@@ -1,6 +1,7 @@
 //! Names that are safe to put into a URL's path as they are.
 
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use super::Endpoint;
 
@@ -24,6 +25,16 @@ pub fn is_repo_name(name: &str) -> bool {
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
 }
 
+/// Of a URL or an scp-style address. None for a local path, however much it looks like owner/name.
+pub fn host_and_path(address: &str) -> Option<(String, String)> {
+    let url = match address.split_once(':')? {
+        (_, rest) if rest.starts_with("//") => Url::parse(address),
+        (host, path) => Url::parse(&format!("ssh://{host}/{path}")),
+    };
+    let url = url.ok()?;
+    Some((url.host_str()?.to_lowercase(), url.path().trim_matches('/').to_owned()))
+}
+
 impl Repo {
     pub fn new(owner: &str, name: &str) -> Option<Self> {
         (is_owner_name(owner) && is_repo_name(name))
@@ -33,16 +44,23 @@ impl Repo {
     /// Reads `owner/name`, `host/owner/name`, a URL or an scp-style remote on the endpoint's host.
     pub fn parse(text: &str, endpoint: &Endpoint) -> Option<Self> {
         let text = text.trim().trim_matches('/');
-        let text = text.strip_suffix(".git").unwrap_or(text);
-        let (rest, name) = text.rsplit_once('/')?;
-        let Some((server, owner)) = rest.rsplit_once(['/', ':']) else {
-            return Self::new(rest, name);
+        let (host, path) = match text.contains(':') {
+            true => host_and_path(text)?,
+            false if text.matches('/').count() > 1 => host_and_path(&format!("ssh://{text}"))?,
+            false => return Self::from_path(text),
         };
-        let authority = server.split_once("://").map_or(server, |(_, authority)| authority);
-        let host = authority.rsplit('@').next()?.split(':').next()?.to_lowercase();
+        Self::at(&host, &path, endpoint)
+    }
+
+    /// From [`host_and_path`]. None on any host but the endpoint's.
+    pub fn at(host: &str, path: &str, endpoint: &Endpoint) -> Option<Self> {
         let known = [endpoint.web_host(), endpoint.host()];
-        let ours = !authority.contains('/') && known.contains(&host.trim_start_matches("www."));
-        Self::new(owner, name).filter(|_| ours)
+        Self::from_path(path).filter(|_| known.contains(&host.trim_start_matches("www.")))
+    }
+
+    fn from_path(path: &str) -> Option<Self> {
+        let (owner, name) = path.split_once('/')?;
+        Self::new(owner, name.strip_suffix(".git").unwrap_or(name))
     }
 
     /// `<owner>.github.io`, which is served at the root of its domain.

@@ -11,8 +11,6 @@ pub use merge::Method;
 pub use read::{Details, PullRequest, State};
 pub use write::Edit;
 
-use url::Url;
-
 use super::{
     Done, Repository,
     change::Risk,
@@ -21,7 +19,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    github::{Api, Endpoint, Repo},
+    github::{Api, Endpoint, Repo, host_and_path},
     host::{
         credentials::{self, Source},
         git,
@@ -107,13 +105,13 @@ fn repo_at(local: &Repository, remote: &Remote, url: &str) -> Result<Repo> {
     let mut urls = [url].into_iter().chain(written).filter_map(host_and_path);
     let found = urls.find_map(|(host, path)| {
         let host = if is_alias(&host, endpoint.web_host()) { endpoint.web_host() } else { &host };
-        Repo::parse(&format!("{host}/{path}"), endpoint)
+        Repo::at(host, &path, endpoint)
     });
     found.ok_or_else(|| {
         let hint = match host_and_path(url) {
             Some((host, _)) if host != endpoint.web_host() => format!(
                 "Use another remote. Or, if that host is a GitHub, {}set apiBaseUrl of git-workbench to {}; gh's login for it is then used.",
-wording::have_user(),
+                wording::have_user(),
                 text::quoted(&api_of(&host))
             ),
             _ => "Use another remote.".to_owned(),
@@ -124,16 +122,6 @@ wording::have_user(),
             hint,
         )
     })
-}
-
-/// Of a URL or an scp-style address. None for a local path, however much it looks like owner/name.
-fn host_and_path(address: &str) -> Option<(String, String)> {
-    let url = match address.split_once(':')? {
-        (_, rest) if rest.starts_with("//") => Url::parse(address),
-        (host, path) => Url::parse(&format!("ssh://{host}/{path}")),
-    };
-    let url = url.ok()?;
-    Some((url.host_str()?.to_lowercase(), url.path().trim_matches('/').to_owned()))
 }
 
 /// GitHub's ssh on port 443, or an ssh alias for a second account, such as `github.com-work`.
@@ -161,7 +149,10 @@ fn sign_in(endpoint: &Endpoint) -> Result<Api> {
         Error::new(
             "no-token",
             format!("There is no GitHub token for {host}."),
-            wording::user_must(&format!("run gh auth login --hostname {host}, or export GH_TOKEN. A token must never be pasted into a chat.")),
+            wording::for_panel(
+                wording::user_must(&format!("run gh auth login --hostname {host}, or export GH_TOKEN. A token must never be pasted into a chat.")),
+                format!("Run gh auth login --hostname {host}, or export GH_TOKEN before DSH starts. The token in Settings is only for publishing."),
+            ),
         )
     })?;
     Ok(Api::new(endpoint.clone(), binding, binding))
