@@ -16,6 +16,7 @@ pub struct Arguments {
     /// A remote's name. Default: the branch's own.
     remote: Option<String>,
     /// For pull.
+    #[serde(default, deserialize_with = "given::given")]
     mode: Option<PullMode>,
 }
 

@@ -24,6 +24,7 @@ const MAX_COMMENT_SHOWN: usize = 1500;
 pub struct Arguments {
     action: Action,
     /// Default: the current branch's.
+    #[serde(default, deserialize_with = "given::given")]
     number: Option<u32>,
     title: Option<String>,
     /// The description, or the comment.
@@ -31,7 +32,9 @@ pub struct Arguments {
     base: Option<String>,
     draft: Option<bool>,
     /// Filters list; in edit, closes or reopens.
+    #[serde(default, deserialize_with = "given::given")]
     state: Option<State>,
+    #[serde(default, deserialize_with = "given::given")]
     method: Option<Method>,
     /// Merge only if this is still the head.
     sha: Option<String>,

@@ -257,6 +257,8 @@ fn blank_arguments_wipe_nothing() {
         json!({ "action": "edit", "title": "New", "body": "", "base": "", "remote": "" }),
     );
     assert_eq!(body(), "Why");
+    let view = json!({ "action": "view", "number": 0, "state": "", "method": "" });
+    assert_eq!(project.ok(TOOL, view).value["pullRequest"]["number"], 1);
     project.ok(TOOL, json!({ "action": "edit", "body": "" }));
     assert_eq!(body(), "");
 }
