@@ -1,5 +1,7 @@
 //! Screens what a commit or a push adds, with the guard that screens pages.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::{
     Repository,
     command::{Command, fields, lossy},
@@ -21,7 +23,35 @@ const ADDITIONS: [&str; 5] =
 
 impl Repository<'_> {
     pub(super) fn screen_staged(&self, screening: &mut Screening) -> Result<()> {
-        screen_patch(self.git("diff").args(["--cached"]), screening)
+        if self.operation()? == Some("merge")
+            && let Some(theirs) = self.resolve("MERGE_HEAD")?
+        {
+            return self.screen_merge([["--cached", "HEAD"], ["--cached", &theirs]], "", screening);
+        }
+        let patch = additions(self.git("diff").args(["--cached"]))?;
+        for_each_addition(&patch, |place, added| screening.check(place, added));
+        Ok(())
+    }
+
+    /// Only the lines that both `diffs` add. The others are in a parent, and go out with that.
+    fn screen_merge(
+        &self,
+        diffs: [[&str; 2]; 2],
+        suffix: &str,
+        screening: &mut Screening,
+    ) -> Result<()> {
+        let [ours, theirs] = diffs.map(|sides| self.git("diff").args(sides));
+        let mut new_to_them = BTreeMap::<String, Vec<Vec<u8>>>::new();
+        for_each_addition(&additions(theirs)?, |place, added| {
+            new_to_them.entry(place.into()).or_default().push(added.into());
+        });
+        for_each_addition(&additions(ours)?, |place, added| {
+            let Some(files) = new_to_them.get(place) else { return };
+            let new: BTreeSet<_> = files.iter().flat_map(|added| lines(added)).collect();
+            let both = lines(added).flat_map(|line| if new.contains(line) { line } else { b"\n" });
+            screening.check(&format!("{place}{suffix}"), &both.copied().collect::<Vec<_>>());
+        });
+        Ok(())
     }
 
     /// Each commit by itself: a secret that a later one removes is still in the history.
@@ -39,13 +69,41 @@ impl Repository<'_> {
         for (commit, message) in commits.iter().rev().zip(fields(&messages)) {
             screening.check(&format!("the message of commit {}", short(&commit.id)), message);
         }
-        screen_patch(log.args(["--root", "--cc", "--format=commit %H"]), screening)
+        let patch = additions(log.args(["--root", "--cc", "--format=commit %H"]))?;
+        for_each_addition(&patch, |place, added| screening.check(place, added));
+        for merge in merges_with_binary_files(&patch) {
+            let [first, second] = [1, 2].map(|parent| format!("{merge}^{parent}"));
+            let suffix = format!(" in commit {}", short(&merge));
+            self.screen_merge([[&first, &merge], [&second, &merge]], &suffix, screening)?;
+        }
+        Ok(())
     }
 }
 
-fn screen_patch(command: Command, screening: &mut Screening) -> Result<()> {
-    let output =
-        command.args(diff::PLAIN).args(ADDITIONS).max_output(MAX_SCREENED_BYTES).output()?;
+/// A combined diff ignores `--text`.
+fn merges_with_binary_files(patch: &[u8]) -> Vec<String> {
+    let (mut merges, mut commit) = (Vec::new(), None);
+    for line in lines(patch) {
+        if let Some(id) = line.strip_prefix(b"commit ") {
+            commit = Some(lossy(id.trim_ascii()));
+        } else if line.starts_with(b"Binary files ") {
+            merges.extend(commit.take());
+        }
+    }
+    merges
+}
+
+fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split_inclusive(|&byte| byte == b'\n')
+}
+
+fn additions(command: Command) -> Result<Vec<u8>> {
+    let output = command
+        .args(diff::PLAIN)
+        .args(ADDITIONS)
+        .args(["--"])
+        .max_output(MAX_SCREENED_BYTES)
+        .output()?;
     if output.status.is_none() {
         return Err(Error::new(
             "too-large",
@@ -59,8 +117,7 @@ fn screen_patch(command: Command, screening: &mut Screening) -> Result<()> {
             ),
         ));
     }
-    for_each_addition(&output.success()?, |place, added| screening.check(place, added));
-    Ok(())
+    output.success()
 }
 
 /// Visits each file's added lines, at their own line numbers and with the other lines left blank.
@@ -71,7 +128,7 @@ fn for_each_addition(patch: &[u8], mut visit: impl FnMut(&str, &[u8])) {
     // One for each parent, and none outside a hunk.
     let mut columns = 0;
     let mut after_addition = false;
-    for line in patch.split_inclusive(|&byte| byte == b'\n').chain([b"diff ".as_slice()]) {
+    for line in lines(patch).chain([b"diff ".as_slice()]) {
         if line.starts_with(b"diff ") || line.starts_with(b"commit ") {
             if !added.is_empty() {
                 visit(&place, &added);
