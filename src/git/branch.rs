@@ -98,7 +98,8 @@ impl Repository<'_> {
         })
     }
 
-    /// A name that only a remote has becomes a local branch that tracks it.
+    /// A name that only a remote has, with or without the remote's, becomes a local branch that
+    /// tracks it.
     pub fn switch_branch(&self, name: &str) -> Result<Done> {
         let shown = file_name(name);
         let branch = Some(name.to_owned());
@@ -106,9 +107,14 @@ impl Repository<'_> {
             return Ok(Done { branch, ..Done::unchanged(format!("Already on {shown}.")) });
         }
         if self.branch_tip(name)?.is_none() {
+            if let Some((remote, bare)) = self.split_remote(name)
+                && let Some(tip) = self.resolve(&format!("refs/remotes/{name}"))?
+            {
+                return self.switch_to_remote(remote, bare, &tip);
+            }
             let pattern = format!("refs/remotes/*/{name}");
             if self.git("for-each-ref").args(["--count=1", &pattern]).run()?.is_empty() {
-                return Err(no_such_branch(name));
+                return Err(no_such_branch("branch", name));
             }
         }
         let destination = format!("refs/heads/{name}");
@@ -127,8 +133,47 @@ impl Repository<'_> {
         Ok(Done { branch, ..change.done(format!("Switched to {shown}.")) })
     }
 
+    /// `origin/a/b` as `origin` and `a/b`. A remote's name can have slashes too.
+    fn split_remote<'n>(&self, name: &'n str) -> Option<(&'n str, &'n str)> {
+        let mut splits = name.rmatch_indices('/').map(|(at, _)| (&name[..at], &name[at + 1..]));
+        splits.find(|(remote, _)| self.has_remote(remote))
+    }
+
+    fn switch_to_remote(&self, remote: &str, name: &str, tip: &str) -> Result<Done> {
+        let (shown, theirs) = (file_name(name), file_name(&format!("{remote}/{name}")));
+        let source = format!("refs/heads/{name}");
+        if let Some(local_tip) = self.branch_tip(name)? {
+            let tracks = self.branch_setting(name, "remote") == Some(remote)
+                && self.branch_setting(name, "merge") == Some(&source);
+            if !tracks && local_tip != tip {
+                return Err(Error::new(
+                    "branch-exists",
+                    format!("There is a local branch {shown}, which does not track {theirs}."),
+                    wording::for_panel(
+                        "Switch to that one, or create a branch of another name from the remote's.",
+                        "Switch to that one, or delete it first.",
+                    ),
+                ));
+            }
+            let mut done = self.switch_branch(name)?;
+            done.notes.extend((local_tip != tip).then(|| {
+                format!("The local branch {shown} is not at the same commit as {theirs}.")
+            }));
+            return Ok(done);
+        }
+        let remote = self.remote(remote)?;
+        self.require_free_to_switch(tip)?;
+        let what = format!("a new branch {shown} that tracks {theirs} ({})", short(tip));
+        let change =
+            self.approve(&format!("Switch to {what}?"), self.checkout_risk(Risk::Ordinary))?;
+        change.repository.require_free_to_switch(tip)?;
+        change.git("switch").args(SWITCH).args(["--no-track", "--create", name, tip]).run()?;
+        change.set_upstream(name, &remote, &source)?;
+        Ok(Done { branch: Some(name.into()), ..change.done(format!("Switched to {what}.")) })
+    }
+
     pub fn delete_branch(&self, name: &str) -> Result<Done> {
-        let tip = self.branch_tip(name)?.ok_or_else(|| no_such_branch(name))?;
+        let tip = self.branch_tip(name)?.ok_or_else(|| no_such_branch("local branch", name))?;
         if self.head()?.branch.as_deref() == Some(name) {
             return Err(Error::new(
                 "current-branch",
@@ -179,10 +224,10 @@ impl Repository<'_> {
     }
 }
 
-fn no_such_branch(name: &str) -> Error {
+fn no_such_branch(kind: &str, name: &str) -> Error {
     Error::new(
         "unknown-ref",
-        format!("There is no branch {}.", text::quoted(name)),
-        "List the branches, and name one without its remote.",
+        format!("There is no {kind} {}.", text::quoted(name)),
+        "List the branches, and name one of those.",
     )
 }

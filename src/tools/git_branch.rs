@@ -51,6 +51,7 @@ impl Tool for GitBranch {
         "symbolic-ref",
         "check-ref-format",
         "hash-object",
+        "remote",
         "switch",
         "branch",
     ])

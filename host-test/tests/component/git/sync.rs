@@ -276,3 +276,56 @@ fn a_pull_does_what_its_prompt_says_whatever_the_configuration() {
     }
     assert_eq!(project.git(&["rev-parse", "backup"]), backup);
 }
+
+#[test]
+fn a_remote_branch_is_switched_to_by_the_name_that_the_list_gives() {
+    let (project, _github, repo) = Project::on_github();
+    project.git(&["push", "origin", "main:refs/heads/new/thing"]);
+    let tip = repo.commit("new/thing", "Theirs", &[("b.txt", "b")]);
+    project.git(&["remote", "add", "team/two", &repo.clone_url()]);
+    project.git(&["fetch", "--all"]);
+    let switch = |name| project.ok("git_branch", on_branch("switch", name));
+
+    assert_eq!(switch("team/two/new/thing").value["branch"], "new/thing");
+    assert_eq!(
+        (project.head(), &project.status()["upstream"]),
+        (tip, &json!("team/two/new/thing"))
+    );
+    assert_eq!(switch("origin/main").value["branch"], "main");
+
+    project.commit("c.txt", "c");
+    assert_has(&switch("origin/main").text, &["Already on main", "not at the same commit"]);
+    project.fails("git_branch", on_branch("switch", "team/two/main"), "branch-exists");
+    project.fails("git_branch", on_branch("switch", "origin/absent"), "unknown-ref");
+    project.fails("git_branch", on_branch("delete", "origin/new/thing"), "unknown-ref");
+}
+
+#[test]
+fn a_merge_is_screened_for_the_lines_that_neither_side_has() {
+    let (mut project, _github, repo) = Project::on_github();
+    project.0.approver = Approver::InAdvance;
+    let fixtures = |start: u32| -> String {
+        (start..start + 6).map(|n| format!("password = \"k9Xv{n}mQp7LzR4tWb\"\n")).collect()
+    };
+    project.commit("a.txt", "ours\n");
+    repo.commit("main", "Theirs", &[("a.txt", &fixtures(10)), ("fixtures.py", &fixtures(20))]);
+    project.fails("git_sync", pull("merge"), "conflict");
+
+    let resolved = format!("ours\n{}", fixtures(10));
+    project.add("a.txt", format!("{resolved}{}\n", fake_token()));
+    let failure = project.fails("git_commit", json!({ "message": "Merge" }), "secret-found");
+    assert_has(&failure.message, &["a.txt, line 8"]);
+    project.add("a.txt", resolved);
+    project.ok("git_commit", json!({ "message": "Merge" }));
+
+    // Git's combined diff shows nothing of a file that is binary, or is said to be.
+    project.add(".gitattributes", "a.txt -diff\n");
+    project.git(&["commit", "--amend", "--no-edit"]);
+    let clean = project.head();
+    project.add("data.bin", format!("\0\n{}\n", fake_token()));
+    project.git(&["commit", "--amend", "--no-edit"]);
+    let failure = project.fails("git_sync", action("push"), "secret-found");
+    assert_has(&failure.message, &[&format!("data.bin in commit {}", &project.head()[..10])]);
+    project.git(&["reset", "--hard", &clean]);
+    project.ok("git_sync", json!({ "action": "push", "mode": "" }));
+}
