@@ -97,6 +97,13 @@ impl Which {
     }
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Whose {
+    destination: Keeper,
+    id: String,
+}
+
 #[derive(Serialize, JsonSchema)]
 pub struct Timeline {
     earlier: Vec<Revision>,
@@ -113,11 +120,12 @@ impl Tool for RevisionList {
     const NEEDS: Needs = ListLibrary::NEEDS;
     const FOR_AGENTS: bool = false;
 
-    type Arguments = Which;
+    type Arguments = Whose;
     type Output = Timeline;
 
-    fn run(which: Which, call: &Call) -> Result<Timeline> {
-        Ok(Timeline { earlier: which.open(call)?.earlier()? })
+    fn run(Whose { destination, id }: Whose, call: &Call) -> Result<Timeline> {
+        let subject = Subject::open(&call.config, &call.caller, destination, &id)?;
+        Ok(Timeline { earlier: subject.earlier()? })
     }
 }
 

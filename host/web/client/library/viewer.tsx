@@ -11,7 +11,7 @@ import { useQuery } from '../query.ts';
 import { Frames } from './frames.tsx';
 import { PublishButton, PublishDialog } from './publish.tsx';
 
-export type Subject = Omit<Input<'revision_list'>, 'revision'> & { title: string };
+export type Subject = Input<'revision_list'> & { title: string };
 type Revision = Output<'revision_list'>['earlier'][number];
 
 /** A draft or a published page, and its history. */
