@@ -15,6 +15,7 @@ mod panels;
 mod paths;
 mod row;
 mod screening;
+mod search;
 mod shelf;
 mod sources;
 mod state;

@@ -117,6 +117,17 @@ test('artifacts in DSH Web', async (suite) => {
       await button(library, 'All').click();
       await library.getByRole('searchbox').fill('QUARTERLY 报告');
       await library.getByText('1 artifact').waitFor();
+      for (const [query, count] of [
+        [new URL(secret.url).hash.slice(-8), 0],
+        [secret.url, 1],
+        ['报告 QUARTERLY', 1],
+      ]) {
+        await library.getByRole('searchbox').fill('');
+        await library.getByText('3 artifacts').waitFor();
+        await library.getByRole('searchbox').fill(query);
+        await library.getByText(`${count} artifact`).waitFor();
+        assert.equal((await dsh.call('artifact_list', { query })).total, count);
+      }
     },
   );
 

@@ -10,7 +10,7 @@ use crate::{
     host::Caller,
     htmlrun,
     pages::{Pages, refresh, registry::Status},
-    shelf,
+    search, shelf,
 };
 
 #[derive(Default, Serialize, JsonSchema)]
@@ -34,6 +34,16 @@ pub struct Item {
     updated_at: String,
     reach: Reach,
     revision: Option<u64>,
+    /// What each word of a search must be in, in lower case.
+    search_text: String,
+}
+
+impl Item {
+    fn searchable(self) -> Self {
+        let Self { id, title, description, repository, url, .. } = &self;
+        let names = [Some(id.as_str()), Some(title), description.as_deref(), repository.as_deref()];
+        Self { search_text: search::text(&names, url.as_deref()), ..self }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -61,7 +71,7 @@ impl Library {
                 Destination::Htmlrun => on_htmlrun(),
             };
             match found {
-                Ok(items) => library.items.extend(items),
+                Ok(items) => library.items.extend(items.into_iter().map(Item::searchable)),
                 Err(fault) => library.notes.push(fault.to_string()),
             }
         }
@@ -89,6 +99,7 @@ fn on_shelf(config: &Config, session: Option<&str>) -> Result<Vec<Item>> {
         updated_at: draft.modified,
         reach: Reach::Local,
         revision: None,
+        search_text: String::new(),
     });
     Ok(items.collect())
 }
@@ -114,6 +125,7 @@ fn on_pages(
         updated_at: entry.updated_at,
         reach: if entry.private { Reach::Private } else { Reach::Public },
         revision: Some(entry.rev),
+        search_text: String::new(),
     });
     Ok(items.collect())
 }
@@ -129,6 +141,7 @@ fn on_htmlrun() -> Result<Vec<Item>> {
         updated_at: page.updated_at,
         reach: Reach::Public,
         revision: page.version,
+        search_text: String::new(),
     });
     Ok(items.collect())
 }

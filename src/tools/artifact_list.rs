@@ -10,6 +10,7 @@ use crate::{
         registry::{Entry, Registry, Status},
     },
     row::Row,
+    search,
     sources::{MAX_TITLE, PageKind},
     text::{self, bullets, count, quoted},
 };
@@ -17,7 +18,7 @@ use crate::{
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Arguments {
-    /// Text to find in id, title, description or repository.
+    /// Words to find in id, title, description, repository or link.
     #[serde(default, deserialize_with = "given")]
     query: Option<String>,
     include_deleted: Option<bool>,
@@ -68,7 +69,7 @@ impl Tool for ArtifactList {
     fn run(arguments: Arguments, call: &Call) -> Result<Listed> {
         let (offset, limit) =
             (arguments.offset.unwrap_or(0), within("limit", arguments.limit, 50, 200)?);
-        let query = arguments.query.unwrap_or_default().trim().to_lowercase();
+        let query = arguments.query.unwrap_or_default();
         let mut pages = call.pages()?;
         let notes = refresh::refresh(&mut pages);
 
@@ -107,9 +108,9 @@ impl From<Entry> for Item {
 
 impl Item {
     fn mentions(&self, query: &str) -> bool {
-        let mut fields =
-            [&self.id, &self.title, &self.repository].into_iter().chain(&self.description);
-        fields.any(|field| field.to_lowercase().contains(query))
+        let Self { id, title, description, repository, url, .. } = self;
+        let names = [Some(id.as_str()), Some(title), description.as_deref(), Some(repository)];
+        search::matches(query, &search::text(&names, Some(url)), url)
     }
 
     fn line(&self) -> String {

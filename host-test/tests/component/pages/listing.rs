@@ -14,6 +14,9 @@ fn the_list_is_newest_first_with_search_and_paging() {
     let list = |arguments| world.ok("artifact_list", arguments);
     assert_eq!(ids(&list(json!({}))), ["three", "one"]);
     assert_eq!(ids(&list(json!({ "query": " PAGE ON " }))), ["one"]);
+    assert_eq!(ids(&list(json!({ "query": "one page" }))), ["one"]);
+    let link = list(json!({}))["artifacts"][0]["url"].clone();
+    assert_eq!(ids(&list(json!({ "query": link }))), ["three"]);
     let page = list(json!({ "includeDeleted": true, "limit": 2 }));
     assert_eq!(
         (ids(&page), &page["total"], &page["nextOffset"]),

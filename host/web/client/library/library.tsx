@@ -30,7 +30,7 @@ export function Library({ session }: { session?: string }) {
   const [draft, setDraft] = useState<string>();
   const root = useRef<HTMLDivElement>(null);
 
-  const words = useDeferredValue(search).trim().toLowerCase();
+  const words = useDeferredValue(search).trim();
   const items = listing.value?.items;
   const shown = useMemo(
     () =>
@@ -135,7 +135,8 @@ export function Library({ session }: { session?: string }) {
   );
 }
 
-function mentions({ title, description, url, repository, id }: Item, words: string): boolean {
-  const text = [title, description, url, repository, id].join('\n').toLowerCase();
-  return words.split(/\s+/).every((word) => text.includes(word));
+/** `search::matches` of the component, here so that typing waits for no call. */
+function mentions({ searchText, url }: Item, query: string): boolean {
+  const words = query.toLowerCase().split(/\s+/);
+  return query === url || words.every((word) => searchText.includes(word));
 }
