@@ -16,6 +16,20 @@ use crate::{
 pub trait Plan {
     /// Everything that will happen. It must read well with its line breaks collapsed.
     fn question(&self) -> String;
+
+    /// Whether a panel's button says all that the question does, so that the click is the answer.
+    fn click_is_enough(&self) -> bool {
+        false
+    }
+}
+
+/// A plan that is no more than its question.
+pub struct Question(pub String);
+
+impl Plan for Question {
+    fn question(&self) -> String {
+        self.0.clone()
+    }
 }
 
 /// A plan that can no longer be changed.
@@ -40,8 +54,7 @@ pub enum Policy {
 
 pub fn approve<P: Plan>(plan: P, policy: Policy, caller: &Caller) -> Result<Approved<P>> {
     let waived = match policy {
-        // A click in a panel is consent, unless the panel wants the plan to show first.
-        _ if caller.door == Door::Panel => caller.approval_policy.as_deref() != Some("ask"),
+        _ if caller.door == Door::Panel => plan.click_is_enough(),
         Policy::UnlessFullAccess => has_full_access(caller),
         Policy::Always => false,
         Policy::Off => true,

@@ -24,8 +24,7 @@ test('the door', async (t) => {
   ];
   const dsh = await startPanels(t, { workspace, options, env, patch });
   const draft = (content) => dsh.call('artifact', { command: 'write', path: 'draft', content });
-  const plan = () =>
-    dsh.follow({ op: 'call', tool: 'artifact_publish', args: { shelf: 'draft' }, showPlan: true });
+  const plan = () => dsh.follow({ op: 'call', tool: 'artifact_publish', args: { shelf: 'draft' } });
 
   await t.test('answers its own page, and no other origin, host or frame', async () => {
     const statusWith = async (headers) => {
@@ -117,7 +116,7 @@ test('the door', async (t) => {
     },
   );
 
-  await t.test('puts a suspected secret to the person, even where a click is consent', async () => {
+  await t.test('puts a suspected secret to the person, before any plan', async () => {
     await draft(`# Notes\n\ndb_password = "${['k9Xv', '2mQp', '7LzR', '4tWb'].join('')}"\n`);
     const reply = await dsh.follow({ op: 'call', tool: 'artifact_publish', args: { shelf: 'draft' } });
     assert.equal(reply.personOnly, true);
@@ -130,6 +129,19 @@ test('the door', async (t) => {
       [result.items.map(({ destination }) => destination), exchanges],
       [['shelf', 'pages'], []],
     );
+  });
+
+  await t.test('shows the plan of a deletion only if the page would not be taken down', async () => {
+    const remove = (id) => dsh.follow({ op: 'call', tool: 'artifact_delete', args: { id } });
+    const registry = join(dsh.home, 'gh-pages-artifacts/registry.json');
+    const { id } = await dsh.call('artifact_publish', { content: '# Brief' });
+    const listed = readFileSync(registry, 'utf8');
+    assert.equal((await remove(id)).value.deleted, true);
+
+    await writeFiles(dsh.home, { 'gh-pages-artifacts/registry.json': listed.replaceAll(id, 'lost') });
+    const { call, question } = await remove('lost');
+    assert.match(question, /only takes it off this machine's list/);
+    await dsh.follow({ op: 'resume', call, allowed: false });
   });
 
   await t.test('lists the shelf although the Pages registry cannot be read', async () => {
@@ -146,7 +158,9 @@ test('the door', async (t) => {
     const { tools, say } = await dsh.prompt();
     assert.ok(tools.includes('artifact_publish'));
     assert.deepEqual(
-      tools.filter((name) => /^(library|revision_|pages_|panel_|deployment|qr|git_file_)/.test(name)),
+      tools.filter((name) =>
+        /^(library|revision_|pages_|panel_|deployment|qr|git_file_|git_stage_)/.test(name),
+      ),
       [],
     );
     say('Done.');

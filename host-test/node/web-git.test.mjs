@@ -1,6 +1,6 @@
 /** The Git panel in real `dsh web` and Chromium, with real git and the GitHub simulator. Its row is the only one. */
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { clonedWorkspace } from '../support/git.mjs';
@@ -173,6 +173,52 @@ test('git in DSH Web', async (suite) => {
     await button(page, 'Delete').click();
     await says(/^Deleted/);
     assert.equal(git('branch'), '* main');
+  });
+
+  await suite.test('a remote’s branch is switched to from its row', async (t) => {
+    git('push', 'origin', 'main:refs/heads/theirs');
+    const { panel, says } = await openGit(t);
+    await button(panel, 'Branches').click();
+    await button(panel.getByRole('listitem').filter({ hasText: 'origin/theirs' }), 'Switch').click();
+    await says(/^Switched to a new branch theirs/);
+    assert.equal(git('rev-parse', '--abbrev-ref', '@{upstream}'), 'origin/theirs');
+    git('switch', 'main');
+  });
+
+  await suite.test('a commit shows the repository’s hook before it runs', async (t) => {
+    const [hook, marker] = [join(workspace, '.git/hooks/pre-commit'), join(scratchFolder(), 'ran')];
+    writeFileSync(hook, `#!/bin/sh\ntouch '${marker}'\n`, { mode: 0o755 });
+    t.after(() => rmSync(hook));
+    await writeFiles(workspace, { 'app/page.txt': 'one\n' });
+    const { page, panel, says } = await openGit(t);
+    await button(panel, 'Stage all').click();
+    await panel.getByLabel('Commit message').fill('Add a page');
+    await button(panel, 'Commit').click();
+    const plan = page.getByRole('dialog', { name: 'Commit these changes?' });
+    await plan.getByText('its hooks (pre-commit)').waitFor();
+    await button(plan, 'Cancel').click();
+    await panel.getByText('Working…').waitFor({ state: 'detached' });
+    assert.ok(!existsSync(marker));
+    await button(panel, 'Commit').click();
+    await button(plan, 'Commit').click();
+    await says(/^Committed 1 file/);
+    assert.ok(existsSync(marker));
+  });
+
+  await suite.test('in a folder of the repository, all its files are staged and no others', async (t) => {
+    const many = Array.from({ length: 1001 }, (_, n) => [`app/new/${n}.txt`, '']);
+    await writeFiles(workspace, { ...Object.fromEntries(many), 'README.md': 'Elsewhere\n' });
+    await dsh.rpc('workspace.create', { path: join(workspace, 'app') });
+    t.after(() => [git('reset', '--hard'), git('clean', '-fd')]);
+    const { panel, says } = await openGit(t);
+    await panel.getByLabel('Workspace').selectOption(join(workspace, 'app'));
+    await panel.getByText('Not listed: 1 changed file outside this workspace.').waitFor();
+    await button(panel, 'Stage all').click();
+    await says(/^Staged 1001 files/);
+    assert.equal(git('diff', '--name-only'), 'README.md');
+    await button(panel, 'Unstage all').click();
+    await says(/^Unstaged 1001 files/);
+    assert.equal(git('diff', '--cached', '--name-only'), '');
   });
 
   await suite.test('it follows the open conversation, and says when that has no repository', async (t) => {

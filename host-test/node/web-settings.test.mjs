@@ -35,6 +35,8 @@ test('settings in DSH Web', async (suite) => {
     }
     assert.ok(await button(page, 'Publish a test page').isDisabled());
     await assertAccessible(page);
+    await press(page, button(page, 'Set it up'));
+    await page.getByRole('alert').getByText('gh auth login').waitFor();
 
     await saveToken('not-the-right-token');
     await page.locator('.dp-steps > li').first().locator('.dp-warning').waitFor();

@@ -28,10 +28,13 @@ export async function startPanels(t, settings) {
     return reply;
   }
 
+  /** Allows each plan, but no suspected secret. */
   async function call(tool, args = {}) {
-    const { value, error } = await follow({ op: 'call', tool, args });
-    assert.ifError(error);
-    return value;
+    let reply = await follow({ op: 'call', tool, args });
+    while (reply.question)
+      reply = await follow({ op: 'resume', call: reply.call, allowed: !reply.personOnly });
+    assert.ifError(reply.error);
+    return reply.value;
   }
 
   return { ...dsh, workspaceId: workspace.workspaceId, send, follow, call };

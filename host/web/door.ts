@@ -53,7 +53,7 @@ export class PanelDoor {
     return { rows: Object.keys(this.#plugin.config()), finished, progress: Object.fromEntries(progress) };
   }
 
-  async #call({ tool, args, workspace, showPlan }: CallRequest, rules: Rules): Promise<PanelReply> {
+  async #call({ tool, args, workspace }: CallRequest, rules: Rules): Promise<PanelReply> {
     if (!rules.tools.has(tool)) {
       throw new ToolError({
         code: 'unknown-tool',
@@ -61,10 +61,7 @@ export class PanelDoor {
         hint: 'Enable its row in the profile, and reload this page.',
       });
     }
-    const caller = {
-      workspace: workspace === undefined ? undefined : await this.#admit(workspace, rules),
-      approvalPolicy: showPlan ? 'ask' : undefined,
-    };
+    const caller = { workspace: workspace === undefined ? undefined : await this.#admit(workspace, rules) };
     return this.#relay.start((person) => this.#run(tool, args, caller, person));
   }
 

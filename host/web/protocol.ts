@@ -10,8 +10,6 @@ export interface CallRequest {
   tool: string;
   args: unknown;
   workspace?: string | undefined;
-  /** Has the component put its plan to the person, where a click would otherwise be consent. */
-  showPlan?: boolean | undefined;
 }
 
 export type PanelRequest =

@@ -8,23 +8,26 @@ use super::{
     command::Command,
     options::MutationApproval,
     programs::{self, Overrides, Trust},
+    remote::BUILT_IN_TRANSPORTS,
 };
 use crate::{
-    consent::{self, Plan, Policy},
+    consent::{self, Policy, Question},
     error::{Error, Result},
     host::{Door, git},
     text,
 };
 
-/// Those built into git. `git://` is left out because a repository can name a proxy program for it.
-const BUILT_IN_TRANSPORTS: &[&str] = &["https", "http", "ssh", "file"];
 const MAX_LISTED: usize = 30;
 /// Hooks print what they like, and must not be stopped for it.
 const MAX_CHANGE_OUTPUT_BYTES: u32 = 64 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Risk {
+    /// Changes only the index.
+    Staging,
     Ordinary,
+    /// Changes the user's commits or words, in a way that can be put back.
+    Reversible,
     /// Discards something, or changes what other people get.
     Destructive,
     /// Cannot be done safely unasked, whatever `mutationApproval` says.
@@ -61,25 +64,19 @@ impl Done {
     }
 }
 
-struct Question(String);
-
-impl Plan for Question {
-    fn question(&self) -> String {
-        self.0.clone()
-    }
-}
-
 impl<'a> Repository<'a> {
-    /// Asks if `mutationApproval` says so. True if a person stands behind the change.
+    /// Asks if the risk calls for it. True if a person has seen the question and agreed.
     pub(super) fn ask(&self, question: String, risk: Risk) -> Result<bool> {
         let asks_from = match self.options.mutation_approval {
-            MutationApproval::All => Risk::Ordinary,
-            MutationApproval::Destructive => Risk::Destructive,
+            _ if self.caller.door == Door::Panel => Risk::Destructive,
+            MutationApproval::All => Risk::Staging,
+            MutationApproval::Destructive => Risk::Reversible,
             MutationApproval::None => Risk::AlwaysAsk,
         };
-        let policy = if risk >= asks_from { Policy::Always } else { Policy::Off };
-        consent::approve(Question(question), policy, self.caller)?;
-        Ok(policy == Policy::Always || self.caller.door == Door::Panel)
+        if risk < asks_from {
+            return Ok(false);
+        }
+        consent::approve(Question(question), Policy::Always, self.caller).map(|_| true)
     }
 
     /// The lock is taken after the answer, so that an open prompt holds nobody up. The caller must
@@ -93,6 +90,12 @@ impl<'a> Repository<'a> {
                 own_programs.join("; ")
             );
         }
+        // A click is no consent to a program that nobody has seen, and must not skip it either.
+        let needs_own_programs = match risk {
+            Risk::Staging => programs::has_part_in_staging(&self.settings),
+            _ => !own_programs.is_empty(),
+        };
+        let risk = self.risk_of_click(needs_own_programs, risk);
         let trust = if self.ask(question, risk)? { Trust::Approved } else { Trust::Unasked };
 
         git::lock(&self.place.common_dir);
@@ -102,6 +105,11 @@ impl<'a> Repository<'a> {
         still(same, "The repository's configuration")?;
         let overrides = programs::overrides(&now.settings, &now.place, trust);
         Ok(Change { repository: now, trust, overrides, own_programs })
+    }
+
+    /// A panel asks as well when its button `leaves_unsaid` something that the question has.
+    pub(super) fn risk_of_click(&self, leaves_unsaid: bool, otherwise: Risk) -> Risk {
+        if leaves_unsaid && self.caller.door == Door::Panel { Risk::AlwaysAsk } else { otherwise }
     }
 
     /// For a change that checks out other files. It would reach outside a workspace that is only a
@@ -140,7 +148,9 @@ impl Change<'_> {
 
     pub fn done(&self, summary: String) -> Done {
         let mut notes = Vec::new();
-        if self.trust == Trust::Unasked && !self.own_programs.is_empty() {
+        // A panel asks whenever they have a part to play.
+        let unasked = self.trust == Trust::Unasked && self.repository.caller.door != Door::Panel;
+        if unasked && !self.own_programs.is_empty() {
             notes.push(format!(
                 "Nobody was asked, so the repository's own programs did not run, and its risky settings were ignored: {}.",
                 self.own_programs.join("; ")

@@ -79,7 +79,7 @@ const TRANSPORT_KEYS: &[&str] =
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Trust {
     Reading,
-    /// A change that `mutationApproval` let through.
+    /// A change whose question nobody saw.
     Unasked,
     Approved,
 }
@@ -92,12 +92,8 @@ pub fn overrides(settings: &Settings, place: &Place, trust: Trust) -> Overrides 
         return overrides;
     }
 
-    let users_hooks = settings.users("core.hookspath").filter(|path| {
-        trust == Trust::Unasked
-            && (is_absolute(path) || path.starts_with('~'))
-            && !place.contains(path)
-    });
-    set("core.hooksPath", users_hooks.unwrap_or(NO_HOOKS));
+    let hooks = users_hooks(settings, place).filter(|_| trust == Trust::Unasked);
+    set("core.hooksPath", hooks.unwrap_or(NO_HOOKS));
 
     for setting in named(settings) {
         let Some((_, harmless)) = PROGRAM_KEYS.iter().find(|(pattern, _)| setting.is(pattern))
@@ -141,6 +137,11 @@ pub fn has_own_filter(settings: &Settings) -> bool {
     named(settings).any(|setting| setting.is("filter.*"))
 }
 
+/// Whether the repository's own programs decide what a staged file holds.
+pub fn has_part_in_staging(settings: &Settings) -> bool {
+    named(settings).any(|setting| setting.is("filter.*") || setting.is("lfs.*"))
+}
+
 /// What a person should know that an approved change may run.
 pub fn describe(settings: &Settings, place: &Place) -> Vec<String> {
     // Diff drivers are switched off even then, and a helper's command line may hold a password.
@@ -162,6 +163,12 @@ pub fn lacks_hook(settings: &Settings, place: &Place, name: &str) -> bool {
     matches!(hook, Err(Failure::Missing))
 }
 
+/// The folder that the user's own configuration names, unless the workspace can supply its content.
+fn users_hooks<'a>(settings: &'a Settings, place: &Place) -> Option<&'a str> {
+    let path = settings.users("core.hookspath")?;
+    ((is_absolute(path) || path.starts_with('~')) && !place.contains(path)).then_some(path)
+}
+
 fn hooks_folder(settings: &Settings, place: &Place) -> String {
     match settings.get("core.hookspath") {
         Some(path) if is_absolute(path) => path.to_owned(),
@@ -173,6 +180,9 @@ fn hooks_folder(settings: &Settings, place: &Place) -> String {
 }
 
 fn hooks(settings: &Settings, place: &Place) -> Option<String> {
+    if users_hooks(settings, place).is_some_and(|own| settings.get("core.hookspath") == Some(own)) {
+        return None;
+    }
     let folder = hooks_folder(settings, place);
     match workspace::children(&folder, 1000) {
         Ok(entries) => {

@@ -23,7 +23,7 @@ impl Repository<'_> {
             "Fetch from {}, and stop tracking the branches that it no longer has?",
             remote.describe()
         );
-        let change = self.approve(&plan, Risk::Ordinary)?;
+        let change = self.approve(&plan, self.fetch_risk(&remote, Risk::Ordinary))?;
         let before = self.tracking_refs(&remote)?;
         change
             .fetch(&remote)?
@@ -92,7 +92,8 @@ impl Repository<'_> {
         let shown = file_name(source.strip_prefix("refs/heads/").unwrap_or(&source));
         let plan =
             format!("Pull {shown} from {} into {}, {how}?", remote.describe(), head.describe());
-        let change = self.approve(&plan, self.checkout_risk(Risk::Destructive))?;
+        let risk = self.fetch_risk(&remote, self.checkout_risk(Risk::Reversible));
+        let change = self.approve(&plan, risk)?;
         change.repository.require_no_operation()?;
         still(change.repository.head()? == head, "The current branch")?;
 

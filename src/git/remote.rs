@@ -2,7 +2,7 @@
 
 use super::{
     Repository,
-    change::{Change, still},
+    change::{Change, Risk, still},
     command::{Command, together, without_logins},
     programs::Trust,
     repository::plain,
@@ -14,6 +14,9 @@ use crate::{
 
 /// What `gh repo fork` calls the repository that was forked.
 pub const UPSTREAM: &str = "upstream";
+
+/// Those built into git. `git://` is left out because a repository can name a proxy program for it.
+pub const BUILT_IN_TRANSPORTS: &[&str] = &["https", "http", "ssh", "file"];
 
 /// A remote on this machine is a repository that an agent may have written too.
 const RECEIVE_WITHOUT_PROGRAMS: &str = "GIT_ALLOW_PROTOCOL= git -c core.hooksPath=/dev/null -c core.fsmonitor= \
@@ -54,6 +57,15 @@ impl Repository<'_> {
             url: url.text()?,
             push_urls: push_urls.text()?.lines().map(Into::into).collect(),
         })
+    }
+
+    /// For a fetch. Only an approved one can use a transport that is a program.
+    pub(super) fn fetch_risk(&self, remote: &Remote, otherwise: Risk) -> Risk {
+        let is_program = match remote.url.split_once("://") {
+            Some((scheme, _)) => !BUILT_IN_TRANSPORTS.contains(&scheme),
+            None => remote.url.contains("::"),
+        };
+        self.risk_of_click(is_program, otherwise)
     }
 
     pub(super) fn has_remote(&self, name: &str) -> bool {

@@ -1,11 +1,14 @@
 //! Stages, unstages and discards changes. Each acts on the files that its prompt counted.
 
+use schemars::JsonSchema;
+use serde::Deserialize;
+
 use super::{
     Done, Repository,
     change::{Risk, listed, still},
     diff,
     place::{Paths, below},
-    status::{Entry, Kind},
+    status::{Entry, Kind, whole_workspace},
 };
 use crate::{
     error::{Error, Result},
@@ -13,11 +16,36 @@ use crate::{
     text, wording,
 };
 
+/// One of the lists of a status that can be staged.
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Group {
+    Conflicted,
+    Unstaged,
+    Untracked,
+}
+
 impl Repository<'_> {
     pub fn stage(&self, paths: &[String]) -> Result<Done> {
         let paths = self.named_paths(paths)?;
-        let mut files = self.entries(&["-uall", "--no-renames"], &paths)?;
+        let files = self.entries(&["-uall", "--no-renames"], &paths)?;
         self.require_known(&paths, &files)?;
+        self.stage_files(files)
+    }
+
+    /// All of the group that is in the workspace, however many files that is.
+    pub fn stage_group(&self, group: Group) -> Result<Done> {
+        let untracked = if matches!(group, Group::Untracked) { "-uall" } else { "-uno" };
+        let mut files = self.entries(&[untracked, "--no-renames"], &whole_workspace())?;
+        files.retain(|file| match group {
+            Group::Conflicted => matches!(file.kind, Kind::Conflicted { .. }),
+            Group::Unstaged => matches!(file.kind, Kind::Tracked { .. }),
+            Group::Untracked => file.kind == Kind::Untracked,
+        });
+        self.stage_files(files)
+    }
+
+    fn stage_files(&self, mut files: Vec<Entry>) -> Result<Done> {
         // A path that ends in a slash is another repository.
         let nested: Vec<_> = files.extract_if(.., |file| file.path.ends_with(b"/")).collect();
         let left_out = (!nested.is_empty()).then(|| {
@@ -30,7 +58,7 @@ impl Repository<'_> {
         }
         files.iter().try_for_each(|file| self.require_resolved(file))?;
         let named = self.name_files(&files);
-        let change = self.approve(&format!("Stage {named}?"), Risk::Ordinary)?;
+        let change = self.approve(&format!("Stage {named}?"), Risk::Staging)?;
         // Unlike `git add`, this starts no git inside a submodule.
         let update =
             change.git("update-index").args(["--add", "--remove", "--replace", "-z", "--stdin"]);
@@ -70,7 +98,7 @@ impl Repository<'_> {
         }
         let named = self.name_files(&files);
         let change =
-            self.approve(&format!("Unstage {named}? The files stay as they are."), Risk::Ordinary)?;
+            self.approve(&format!("Unstage {named}? The files stay as they are."), Risk::Staging)?;
         let reset =
             change.git("reset").args(["--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"]);
         reset.input(self.path_list(&files, b":(literal)")).run()?;
@@ -181,7 +209,7 @@ impl Repository<'_> {
         format!("{}: {}", text::count(files.len(), "file"), self.list_files(files))
     }
 
-    fn list_files(&self, files: &[Entry]) -> String {
+    pub(super) fn list_files(&self, files: &[Entry]) -> String {
         listed(files.iter().map(|file| text::file_name(&self.place.shown(&file.path))))
     }
 

@@ -9,7 +9,7 @@ use super::{
     place::Paths,
     programs,
 };
-use crate::{error::Result, host::Door};
+use crate::{error::Result, host::Door, text};
 
 #[derive(Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -73,12 +73,16 @@ const FORMAT: [&str; 3] = ["--porcelain=v2", "-z", "--ignore-submodules=dirty"];
 
 impl Repository<'_> {
     pub fn status(&self) -> Result<Status> {
-        // The panel lists each file. For a model, a new folder is one line.
-        let untracked = if self.caller.door == Door::Panel { "-uall" } else { "-unormal" };
+        // The panel lists each file that it can act on. For a model, a new folder is one line.
+        let in_panel = self.caller.door == Door::Panel;
+        let untracked = if in_panel { "-uall" } else { "-unormal" };
+        let leaves_some_out = in_panel && !self.place.prefix.is_empty();
+        let scope = if leaves_some_out { whole_workspace() } else { Paths(Vec::new()) };
         let output = self
             .git("status")
             .args(FORMAT)
             .args(["--branch", "--ahead-behind", untracked])
+            .args(scope.arguments())
             .output()?;
         if output.status.is_some_and(|status| status != 0) {
             return Err(output.failure());
@@ -117,7 +121,26 @@ impl Repository<'_> {
         if !status.unstaged.is_empty() && programs::has_own_filter(&self.settings) {
             status.notes.push("The repository's own filters were not run, so a filtered file may only seem modified.".into());
         }
+        if leaves_some_out {
+            status.notes.extend(self.changes_outside()?);
+        }
         Ok(status)
+    }
+
+    fn changes_outside(&self) -> Result<Option<String>> {
+        let mut files = self.entries(&["-uno", "--no-renames"], &Paths(Vec::new()))?;
+        files.retain(|file| !file.path.starts_with(self.place.prefix.as_bytes()));
+        if files.is_empty() {
+            return Ok(None);
+        }
+        let changed = text::count(files.len(), "changed file");
+        let mut note = format!("Not listed: {changed} outside this workspace.");
+        files.retain(|file| matches!(file.kind, Kind::Tracked { index, .. } if index != b'.'));
+        if !files.is_empty() {
+            note +=
+                &format!(" A commit includes what is staged there: {}.", self.list_files(&files));
+        }
+        Ok(Some(note))
     }
 
     pub(super) fn entries(&self, options: &[&str], paths: &Paths) -> Result<Vec<Entry>> {
@@ -149,6 +172,10 @@ impl Status {
             _ => {}
         }
     }
+}
+
+pub(super) fn whole_workspace() -> Paths {
+    Paths(vec![String::new()])
 }
 
 fn parse(output: &[u8]) -> Vec<Entry> {

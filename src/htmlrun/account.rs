@@ -9,7 +9,7 @@ use super::{
     report::{Account, Report, Status},
 };
 use crate::{
-    consent::Plan,
+    consent::Question,
     error::{Error, Result},
     host::credentials,
     text::quoted,
@@ -18,15 +18,6 @@ use crate::{
 
 const MAX_TOKEN_BYTES: usize = 1024;
 const PAIRING_CODE_LENGTH: usize = 8;
-
-/// A change of the saved token, as the question that describes it.
-pub(super) struct Switch(pub String);
-
-impl Plan for Switch {
-    fn question(&self) -> String {
-        self.0.clone()
-    }
-}
 
 pub fn whoami(service: &HtmlRun) -> Result<Report> {
     let profile = &service.profile;
@@ -114,7 +105,7 @@ pub fn bind(service: &HtmlRun, code: &str) -> Result<Report> {
 pub fn logout(service: &HtmlRun) -> Result<Report> {
     let profile = &service.profile;
     if profile.token.is_some() {
-        service.approve(Switch(format!(
+        service.approve(Question(format!(
             "Sign out of {} on this computer?\nRemoves the token from {}, for the official clients too. Published pages stay.",
             profile.server,
             profile.path()
@@ -135,9 +126,9 @@ fn is_one_word(text: &str) -> bool {
     (1..=MAX_TOKEN_BYTES).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_graphic())
 }
 
-fn switch_to(profile: &Profile, whose: &str) -> Switch {
+fn switch_to(profile: &Profile, whose: &str) -> Question {
     let replacing = if profile.token.is_some() { ", in place of any that is there" } else { "" };
-    Switch(format!(
+    Question(format!(
         "Sign this computer in to {} with {whose}?\nLater pages go to that account. Its token is saved in {}{replacing}.",
         profile.server,
         profile.path()

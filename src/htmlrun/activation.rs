@@ -4,12 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     HtmlRun,
-    account::{Switch, usable},
+    account::usable,
     api::{self, Fault},
     profile::Profile,
     report::{Activation, Report, Status},
 };
 use crate::{
+    consent::Question,
     error::{Error, Result},
     state, wording,
 };
@@ -41,7 +42,7 @@ pub fn check(service: &HtmlRun, start_again: bool) -> Result<Report> {
                 Some(_) => "still waits for confirmation; its activation link will be of no use",
                 None => "is unknown to that server",
             };
-            service.approve(Switch(format!(
+            service.approve(Question(format!(
                 "Activate this computer at {} again?\nThe token in {} {old}. A new one replaces it.",
                 profile.server,
                 profile.path()

@@ -44,5 +44,6 @@ impl<'a> HtmlRun<'a> {
 
 fn activation_hint() -> String {
     let then = wording::for_person("give the user its activation link", "open its activation link");
-    format!("Use {}, and {then}.", Place::SignIn)
+    let hint = format!("Use {}, and {then}.", Place::SignIn);
+    wording::for_panel(hint, "Activate html.run in Settings, under Publishing.".into())
 }

@@ -76,6 +76,11 @@ impl Plan for Deletion {
             self.remains()
         )
     }
+
+    /// The library's row has promised to take the page down.
+    fn click_is_enough(&self) -> bool {
+        self.change.is_some()
+    }
 }
 
 impl Changes for Deletion {

@@ -126,6 +126,7 @@ impl<'a> Pages<'a> {
                 " It must never be pasted into a chat.",
                 "\n`dsh-pages setup` makes that repository. `dsh-pages preview` and the shelf need no token.",
             );
+        let hint = wording::for_panel(hint, "Save one in Settings, under Publishing.".into());
         Err(Error::new("no-token", format!("There is no GitHub token: {name} is not set."), hint))
     }
 

@@ -14,7 +14,7 @@ use super::{
     snapshot::{Snapshot, Wants},
 };
 use crate::{
-    consent::{self, Approved, Plan, Policy},
+    consent::{self, Approved, Policy, Question},
     error::{Error, Result},
     github::{
         Blobs, Branch, Repo,
@@ -47,14 +47,6 @@ pub struct SetUp {
     /// What was done; empty if all was in place.
     pub steps: Vec<String>,
     pub warnings: Vec<String>,
-}
-
-struct Step(String);
-
-impl Plan for Step {
-    fn question(&self) -> String {
-        format!("{}?", self.0)
-    }
 }
 
 pub fn setup(pages: Pages, wish: &Wish) -> Result<SetUp> {
@@ -202,7 +194,7 @@ impl Setup<'_> {
         })
     }
 
-    fn commit_nojekyll(&self, _step: &Approved<Step>) -> Result<()> {
+    fn commit_nojekyll(&self, _step: &Approved<Question>) -> Result<()> {
         let author = self.wish.author.as_ref().or(self.pages.options.commit_author.as_ref());
         let mut writer = Writer::new(&self.pages.api, author);
         let mut blobs = Blobs::default();
@@ -248,13 +240,17 @@ impl Setup<'_> {
         Snapshot::read(self.pages, &self.target, &Wants { site_files: true, ..Wants::default() })
     }
 
-    fn ask(&mut self, step: String) -> Result<Approved<Step>> {
-        let approved = consent::approve(Step(step.clone()), Policy::Always, self.pages.caller)
-            .map_err(|declined| Error {
-                message: format!("Setup stopped at a step that was not approved: {step}."),
-                hint: "Run it again in a terminal, or with --yes; it carries on where it stopped."
-                    .into(),
-                ..declined
+    fn ask(&mut self, step: String) -> Result<Approved<Question>> {
+        let question = Question(format!("{step}?"));
+        let approved =
+            consent::approve(question, Policy::Always, self.pages.caller).map_err(|declined| {
+                Error {
+                    message: format!("Setup stopped at a step that was not approved: {step}."),
+                    hint:
+                        "Run it again in a terminal, or with --yes; it carries on where it stopped."
+                            .into(),
+                    ..declined
+                }
             })?;
         self.steps.push(step);
         Ok(approved)

@@ -32,6 +32,10 @@ impl Plan for Deletion<'_> {
         let name = quoted(&self.name.file());
         format!("Delete {name}{title} from the local shelf{history}? This cannot be undone.")
     }
+
+    fn click_is_enough(&self) -> bool {
+        true
+    }
 }
 
 impl Shelf<'_> {

@@ -3,12 +3,13 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Call, Effect, Needs, Present, Tool};
+use super::{Call, Effect, Needs, Present, Tool, git_stage::GitStage};
 use crate::{
     error::Result,
     git::{
-        self, Options,
+        self, Done, Options,
         editor::{self, TextFile},
+        stage::Group,
     },
     host::Capabilities,
     row::Row,
@@ -69,5 +70,29 @@ impl Tool for GitFileSave {
 impl Present for TextFile {
     fn text(&self) -> String {
         format!("{} has the SHA-256 {}.", file_name(&self.path), self.sha256)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GroupArguments {
+    group: Group,
+}
+
+pub struct GitStageGroup;
+
+impl Tool for GitStageGroup {
+    const NAME: &str = "git_stage_group";
+    const ROW: &Row = &git::ROW;
+    const DESCRIPTION: &str = "Stage all the files of one of the status's lists.";
+    const EFFECT: Effect = Effect::Changes;
+    const NEEDS: Needs = GitStage::NEEDS;
+    const FOR_AGENTS: bool = false;
+
+    type Arguments = GroupArguments;
+    type Output = Done;
+
+    fn run(GroupArguments { group }: GroupArguments, call: &Call) -> Result<Done> {
+        call.repository()?.stage_group(group)
     }
 }

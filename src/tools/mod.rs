@@ -90,6 +90,7 @@ const TOOLS: &[Registered] = &[
     Registered::of::<github_pr::GithubPr>(),
     Registered::of::<git_panel::GitFileRead>(),
     Registered::of::<git_panel::GitFileSave>(),
+    Registered::of::<git_panel::GitStageGroup>(),
 ];
 
 pub fn describe(config: &str, caller: Option<&Caller>) -> Catalog {

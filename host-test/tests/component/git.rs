@@ -2,12 +2,13 @@
 
 mod changes;
 mod editor;
+mod panel;
 mod programs;
 mod pull_requests;
 mod reading;
 mod sync;
 
-use dsh_pages_host_test::{Answer, Approver, Failure, Machine, Outcome, Source};
+use dsh_pages_host_test::{Answer, Approver, Door, Failure, Machine, Outcome, Source};
 use serde_json::{Value, json};
 use simulators::{GitHub, github::Repo};
 use std::fs;
@@ -81,6 +82,13 @@ impl Project {
     fn in_folder(&self, folder: &Path) -> Self {
         let mut other = self.clone();
         other.0.caller.workspace = Some(folder.display().to_string());
+        other
+    }
+
+    /// The same user, clicking in the panel.
+    fn in_panel(&self) -> Self {
+        let mut other = self.clone();
+        other.0.caller.door = Door::Panel;
         other
     }
 

@@ -32,7 +32,6 @@ fn a_hint_names_what_its_reader_can_use() {
     check(world, "artifact_publish", json!({ "kind": "pdf" }), kinds);
 
     world.user.approver = Approver::scripted(|_| Answer::Refused);
-    world.user.caller.approval_policy = Some("ask".into());
     let refusals = ["Ask the user", "Answer y", "Answer y", "repeat the step"];
     check(world, "artifact_publish", json!({ "content": "A" }), refusals);
 }
@@ -57,4 +56,11 @@ fn a_warning_advises_assets_only_where_there_are_any() {
     let written = world.user.call("artifact", write).unwrap().text;
     assert_has(&written, "on your local shelf");
     assert!(written.ends_with("the link will not work."), "{written}");
+}
+
+#[test]
+fn a_missing_token_names_where_its_reader_can_put_one() {
+    let world = &mut World::new().with("tokenEnv", "UNSET_TOKEN");
+    let ways = ["export it", "export it", "export it", "Save one in Settings"];
+    check(world, "artifact_publish", json!({ "content": "A" }), ways);
 }

@@ -7,7 +7,7 @@ import { t } from './language.ts';
 import { Dialog } from './parts/dialog.tsx';
 import { Busy, Problem } from './parts/states.tsx';
 
-/** How the component's plan is put to the person. */
+/** The words around the component's plan. Whether there is one to show is the component's decision. */
 export interface Confirmation {
   title: string;
   verb: string;
@@ -85,7 +85,7 @@ export function useAction(workspace?: string): Action {
     run: (tool, args, confirm) =>
       enqueue(
         JSON.stringify([tool, args]),
-        (listener) => call(tool, args, { ...listener, workspace, showPlan: Boolean(confirm) }),
+        (listener) => call(tool, args, { ...listener, workspace }),
         confirm,
       ),
     enqueue,
@@ -103,7 +103,7 @@ export function useAction(workspace?: string): Action {
 
 function Plan({ question, personOnly, confirm, answer }: Asking) {
   const { title, verb, danger } =
-    confirm && !personOnly ? confirm : { title: t('checkFirst'), verb: t('goAhead'), danger: true };
+    confirm && !personOnly ? confirm : { title: t('checkFirst'), verb: t('goAhead'), danger: personOnly };
   return (
     <Dialog title={title} onClose={() => answer(false)}>
       <div className="dp-plan" tabIndex={0} lang="en">

@@ -73,7 +73,7 @@ export async function send(request: PanelRequest, { ask, progress }: Listener = 
 export function call<Name extends Tool>(
   tool: Name,
   args: Input<Name>,
-  { workspace, showPlan, ...listener }: Listener & { workspace?: string; showPlan?: boolean } = {},
+  { workspace, ...listener }: Listener & { workspace?: string } = {},
 ): Promise<Output<Name>> {
-  return send({ op: 'call', tool, args, workspace, showPlan }, listener) as Promise<Output<Name>>;
+  return send({ op: 'call', tool, args, workspace }, listener) as Promise<Output<Name>>;
 }

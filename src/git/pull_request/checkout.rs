@@ -40,7 +40,7 @@ impl PullRequests<'_> {
         );
         let change = self.local.approve(
             &format!("Check out {what}, from {}?", remote.describe()),
-            self.local.checkout_risk(Risk::Ordinary),
+            self.local.fetch_risk(&remote, self.local.checkout_risk(Risk::Ordinary)),
         )?;
         change.repository.require_free_to_switch(&pull.sha)?;
         still(change.repository.branch_tip(&branch)? == local_tip, "The local branch")?;

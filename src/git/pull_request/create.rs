@@ -81,7 +81,8 @@ impl PullRequests<'_> {
             )?;
             Some(push.apply(change)?)
         } else {
-            self.approve(question, Risk::Ordinary)?;
+            // The panel's form does not say which repository it goes to.
+            self.approve(question, self.local.risk_of_click(true, Risk::Ordinary))?;
             None
         };
 

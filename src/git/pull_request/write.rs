@@ -73,7 +73,7 @@ impl PullRequests<'_> {
         self.screen(title.as_deref(), body)?;
         self.approve(
             format!("Edit {}?\n{}", self.name(&pull), lines.join("\n")),
-            Risk::Destructive,
+            Risk::Reversible,
         )?;
         if !fields.is_empty() {
             // Setting the same values twice does no harm.

@@ -1,7 +1,6 @@
 //! Staging, committing and branches: what is asked, and that only that happens.
 
 use super::*;
-use dsh_pages_host_test::Door;
 
 fn message() -> Value {
     json!({ "message": "Change" })

@@ -1,7 +1,6 @@
 //! The operations of the panel's editor.
 
 use super::*;
-use dsh_pages_host_test::Door;
 
 fn panel() -> Project {
     let mut project = Project::new();

@@ -7,7 +7,7 @@ use super::*;
 
 impl Project {
     /// A program that leaves its name in the home's `ran` folder, then does `then`.
-    fn marker(&self, name: &str, then: &str) -> String {
+    pub(super) fn marker(&self, name: &str, then: &str) -> String {
         let ran = self.home().join("ran");
         fs::create_dir_all(&ran).unwrap();
         self.script(
@@ -16,18 +16,18 @@ impl Project {
         )
     }
 
-    fn name_program(&self, key: &str, then: &str) {
+    pub(super) fn name_program(&self, key: &str, then: &str) {
         self.git(&["config", key, &self.marker(key.rsplit('.').next().unwrap(), then)]);
     }
 
-    fn add_hooks(&self, folder: &str, names: &[&str]) {
+    pub(super) fn add_hooks(&self, folder: &str, names: &[&str]) {
         for name in names {
             self.script(format!("{folder}/{name}"), &self.marker(name, ""));
         }
     }
 
     /// The programs that ran since the last look.
-    fn ran(&self) -> Vec<String> {
+    pub(super) fn ran(&self) -> Vec<String> {
         let markers = fs::read_dir(self.home().join("ran")).unwrap().map(Result::unwrap);
         let mut names: Vec<_> = markers
             .inspect(|marker| fs::remove_file(marker.path()).unwrap())
@@ -84,7 +84,7 @@ impl Project {
     }
 }
 
-const NOTHING: [&str; 0] = [];
+pub(super) const NOTHING: [&str; 0] = [];
 
 #[test]
 fn monitors_diff_drivers_and_pagers_never_run() {

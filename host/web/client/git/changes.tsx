@@ -7,7 +7,7 @@ import { Patch } from '../parts/patch.tsx';
 import { Empty, Loaded, Notes } from '../parts/states.tsx';
 import { useQuery } from '../query.ts';
 import { Editor } from './editor.tsx';
-import type { Repository } from './panel.tsx';
+import type { Done, Repository } from './panel.tsx';
 import { useUnsaved } from './unsaved.ts';
 
 const GROUPS = ['conflicted', 'staged', 'unstaged', 'untracked'] as const;
@@ -18,7 +18,7 @@ type Group = (typeof GROUPS)[number];
 type File = Repository['status'][Group][number];
 
 /** A rename is two paths to git. */
-const pathsOf = (files: File[]) => files.flatMap(({ path, from }) => (from ? [from, path] : [path]));
+const pathsOf = ({ path, from }: File) => (from ? [from, path] : [path]);
 
 export function Changes(repository: Repository) {
   const { workspace, status, run, report } = repository;
@@ -34,13 +34,24 @@ export function Changes(repository: Repository) {
     same.find(({ group }) => group === picked?.group) ?? same[0] ?? (picked ? undefined : changed[0]);
   const path = shown?.file.path ?? picked?.path;
 
-  function change(action: 'stage' | 'unstage' | 'restore', files: File[]) {
-    const confirm =
-      action === 'restore' ? { title: t('discardThis'), verb: t('discard'), danger: true } : undefined;
+  function follow(started: Promise<Done | undefined>) {
     // The button is about to go, and the focus must not go with it.
     list.current?.focus();
-    void report(run('git_stage', { action, paths: pathsOf(files) }, confirm));
+    void report(started);
   }
+
+  function change(action: 'stage' | 'unstage' | 'restore', file: File) {
+    const confirm =
+      action === 'restore' ? { title: t('discardThis'), verb: t('discard'), danger: true } : undefined;
+    follow(run('git_stage', { action, paths: pathsOf(file) }, confirm));
+  }
+
+  const changeAll = (group: Group) =>
+    follow(
+      group === 'staged'
+        ? run('git_stage', { action: 'unstage', paths: ['.'] })
+        : run('git_stage_group', { group }),
+    );
 
   function open(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
@@ -59,7 +70,7 @@ export function Changes(repository: Repository) {
           <h3>{t(group)}</h3>
           <span className="dp-count">{files.length}</span>
           <span className="dp-grow" />
-          <Button size="sm" onClick={() => change(action, files)}>
+          <Button size="sm" onClick={() => changeAll(group)}>
             {t(`${action}All`)}
           </Button>
         </div>
@@ -81,13 +92,13 @@ export function Changes(repository: Repository) {
                 <IconButton
                   icon="undo"
                   label={`${t('discard')} ${file.path}`}
-                  onClick={() => change('restore', [file])}
+                  onClick={() => change('restore', file)}
                 />
               )}
               <IconButton
                 icon={action === 'stage' ? 'plus' : 'minus'}
                 label={`${t(action)} ${file.path}`}
-                onClick={() => change(action, [file])}
+                onClick={() => change(action, file)}
               />
             </li>
           ))}
@@ -136,7 +147,7 @@ export function Changes(repository: Repository) {
               <Diff
                 workspace={workspace}
                 staged={shown?.group === 'staged'}
-                paths={shown ? pathsOf([shown.file]) : [path]}
+                paths={shown ? pathsOf(shown.file) : [path]}
               />
             )}
           </>
@@ -172,7 +183,8 @@ function Commit({ workspace, status, run, report }: Repository) {
 
   async function commit(event: FormEvent) {
     event.preventDefault();
-    if (ready && (await report(run('git_commit', { message })))) setMessage(undefined);
+    const confirm = { title: t('commitThis'), verb: t('commit') };
+    if (ready && (await report(run('git_commit', { message }, confirm)))) setMessage(undefined);
   }
 
   return (

@@ -38,8 +38,8 @@ export function Problem({ error, onRetry, onDismiss }: ProblemProps) {
     <div className="dp-notice dp-error" role="alert">
       <Icon name="warning" />
       <div>
-        <p>{error.code === 'no-token' ? t('noToken') : error.message}</p>
-        <p className="dp-quiet">{error.code === 'no-token' ? t('noTokenHint') : error.hint}</p>
+        <p>{error.message}</p>
+        <p className="dp-quiet">{error.hint}</p>
       </div>
       {onRetry && (
         <Button size="sm" variant="outline" onClick={onRetry}>
