@@ -15,7 +15,7 @@ export const EXIT = {
 };
 
 const CODES: [status: number, codes: string[]][] = [
-  [EXIT.usage, ['usage', 'invalid-argument', 'invalid-config']],
+  [EXIT.usage, ['usage', 'invalid-argument', 'invalid-config', 'ambiguous-id']],
   [EXIT.notApproved, ['approval-refused', 'approval-unavailable']],
   [EXIT.notSignedIn, ['no-token', 'bad-token', 'permission-denied', 'activation-pending']],
   [EXIT.secret, ['secret-found', 'refused-path']],
