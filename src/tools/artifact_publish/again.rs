@@ -9,10 +9,8 @@ use crate::{
     paths,
     shelf::{self, Promoted},
     tools::Call,
+    wording,
 };
-
-const STAYS_PRIVATE: &str = "This draft was private, so its new link is private too. \
-    If the user wants it public, pass a slug with private: false.";
 
 /// A source whose link is remembered.
 struct Linked {
@@ -104,7 +102,14 @@ impl Arguments {
         let is_blank = wants_public && call.caller.door == Door::Agent && self.slug.is_none();
         let private = self.private.filter(|_| !is_blank).or(was_private.then_some(true));
         let mut composed = Self { private, ..self.clone() }.compose(pages, draft, call)?;
-        composed.proposal.warnings.extend(is_blank.then(|| STAYS_PRIVATE.to_owned()));
+        composed.proposal.warnings.extend(is_blank.then(stays_private));
         Ok(composed)
     }
+}
+
+fn stays_private() -> String {
+    let step = wording::for_person("If the user wants it public", "For a public link");
+    format!(
+        "This draft was private, so its new link is too. {step}, pass a slug with private: false."
+    )
 }
