@@ -85,12 +85,12 @@ impl Screening {
         Ok(self.findings.iter().map(warn).collect())
     }
 
-    /// `exposure` completes "Allow this one value to be", as in "published at URL".
+    /// `exposure` completes "Allow it to be", as in "published at URL".
     pub fn settle(self, exposure: &str, caller: &Caller) -> Result<Cleared> {
         self.refuse_held()?;
         let allowed = |found| {
             let question = format!(
-                "Possible secret: {}.\nAllow this one value to be {exposure} anyway? Refuse unless you know that it is harmless.",
+                "Possible secret: {}.\nAllow it to be {exposure} anyway? Refuse unless you know that it is harmless.",
                 describe(found)
             );
             consent::person_allows(&question, caller)

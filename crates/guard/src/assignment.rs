@@ -35,9 +35,7 @@ pub fn find(text: &[u8], report: Report) {
             [before @ .., b'>'] => element(before, after),
             [before @ .., b'"' | b'\'', b','] => second_argument(before, after),
             [.., b','] => None,
-            _ => CHINESE_SEPARATORS
-                .iter()
-                .find_map(|word| assigned(head.strip_suffix(*word)?, after)),
+            _ => in_chinese(head, after),
         };
         let Some((value, kind)) = judged else { return at + 1 };
         if let Some(kind) = kind {
@@ -77,12 +75,22 @@ fn assigned<'a>(before: &[u8], after: &'a [u8]) -> Option<Judged<'a>> {
     judge(&label, sentence_end.unwrap_or(value), is_literal)
 }
 
+/// After "is" comes a description as often as a value.
+fn in_chinese<'a>(head: &[u8], after: &'a [u8]) -> Option<Judged<'a>> {
+    let (before, separator) = head.split_last_chunk::<3>()?;
+    let which = CHINESE_SEPARATORS.iter().position(|known| known == separator)?;
+    let (value, kind) = assigned(before, after)?;
+    Some((value, kind.filter(|_| which == 0 || is_unmistakable(value))))
+}
+
 /// The length of what stands between a separator and its value.
 fn gap(after: &[u8]) -> usize {
     let near = first(after, MAX_GAP);
     let rest = match scan::skip(near, |byte| matches!(byte, b' ' | b'\t' | b'=' | b'>')) {
         // Markdown's `**Password:** value`.
         [b'*', b'*', b' ', rest @ ..] => rest,
+        // The quotation marks ‘, “ and 「.
+        [0xe2, 0x80, 0x98 | 0x9c, rest @ ..] | [0xe3, 0x80, 0x8c, rest @ ..] => rest,
         // YAML's block scalars.
         [b'|', b'-', rest @ ..] | [b'|' | b'-', rest @ ..]
             if matches!(rest, [b'\r' | b'\n', ..]) =>
@@ -171,7 +179,11 @@ pub fn is_secret(name: Name, value: &[u8]) -> bool {
         Name::OtherKey => is_long_and_random && !is_phrase(value),
         _ => value.len() >= 12 && is_mixed() && !is_phrase(value),
     };
-    is_strong && !is_place(value) && !is_quantity(value) && !is_placeholder(value)
+    is_strong
+        && !is_place(value)
+        && !is_quantity(value)
+        && !is_time(value)
+        && !is_placeholder(value)
 }
 
 fn has_symbol_among_letters(value: &[u8]) -> bool {
@@ -201,4 +213,10 @@ fn is_place(value: &[u8]) -> bool {
 fn is_quantity(value: &[u8]) -> bool {
     let number = leading(value, |byte| matches!(byte, b'.'..=b'9'));
     !number.iter().all(u8::is_ascii_digit) && value.len() - number.len() <= 3
+}
+
+/// Such as `2024-05-01T10:00Z`.
+fn is_time(value: &[u8]) -> bool {
+    matches!(value, [b'1' | b'2', _, _, _, b'-', _, _, b'-', ..])
+        && value.iter().all(|byte| byte.is_ascii_digit() || b"-:.+TZ".contains(byte))
 }

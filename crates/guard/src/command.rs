@@ -5,7 +5,7 @@ use memchr::memmem;
 use crate::assignment::{is_secret, is_unmistakable, kind_of};
 use crate::findings::Report;
 use crate::label::{Label, Name};
-use crate::scan::{first, last, leading, skip};
+use crate::scan::{self, first, is, last, leading, skip};
 
 /// How far a flag may be from its program, and the longest value.
 const REACH: usize = 256;
@@ -22,17 +22,24 @@ const SHORT_FLAGS: &[(&str, &str)] = &[
 ];
 
 pub fn find(text: &[u8], report: Report) {
-    for at in memmem::find_iter(text, " -") {
-        let (before, flag) = (last(&text[..=at], REACH), first(&text[at + 2..], REACH));
-        let found = match flag {
-            [b'-', flag @ ..] => long_flag(flag),
-            [b'u', b' ', login @ ..] => curl_login(before, login),
-            _ => short_flag(before, flag),
-        };
-        if let Some((name, value)) = found {
-            report(kind_of(name), at, value);
-        }
-    }
+    scan::for_each_byte(
+        text,
+        |bytes| is(bytes, b'-'),
+        |at| {
+            let (before, flag) = (last(&text[..at], REACH), first(&text[at + 1..], REACH));
+            let found = match (before, flag) {
+                (_, [b' ', ..]) => None,
+                ([.., b' ' | b'\t' | b'\n'], [b'-', flag @ ..]) => long_flag(flag),
+                ([.., b' ' | b'\t' | b'\n'], [b'u', b' ', login @ ..]) => curl_login(before, login),
+                ([.., b' ' | b'\t' | b'\n'], _) => short_flag(before, flag),
+                _ => None,
+            };
+            if let Some((name, value)) = found {
+                report(kind_of(name), at, value);
+            }
+            at + 1
+        },
+    );
 }
 
 /// `--api-key value`. With `=`, it is an assignment like any other.
@@ -46,11 +53,26 @@ fn long_flag(flag: &[u8]) -> Option<(Name, &[u8])> {
 fn short_flag<'a>(before: &[u8], flag: &'a [u8]) -> Option<(Name, &'a [u8])> {
     SHORT_FLAGS.iter().find_map(|(program, start)| {
         let value = argument(flag.strip_prefix(start.as_bytes())?);
-        let line = before.rsplit(|&byte| byte == b'\n').next()?;
-        let is_real = is_secret(Name::Password, value) && is_unmistakable(value);
-        (is_real && memmem::find(line, program.as_bytes()).is_some())
+        let is_real =
+            is_secret(Name::Password, value) && is_unmistakable(value) && !is_ports(value);
+        (is_real && memmem::find(command(before), program.as_bytes()).is_some())
             .then_some((Name::Password, value))
     })
+}
+
+/// The command that `before` ends in, which a backslash continues over lines.
+fn command(before: &[u8]) -> &[u8] {
+    let ends_another = |&at: &usize| match before[..=at] {
+        [.., b'\\', b'\n'] | [.., b'\\', b'\r', b'\n'] => false,
+        [.., b'\n' | b';' | b'|' | b'`'] | [.., b'&', b'&'] => true,
+        _ => false,
+    };
+    &before[(0..before.len()).rfind(ends_another).unwrap_or(0)..]
+}
+
+/// As in `docker run --name mongo -p 27017:27017/tcp`.
+fn is_ports(value: &[u8]) -> bool {
+    matches!(skip(value, |byte| matches!(byte, b'.'..=b':')), b"tcp" | b"udp")
 }
 
 /// `curl -u user:password`, whose command often runs over several lines.

@@ -71,6 +71,9 @@ impl<'a> Label<'a> {
     #[inline]
     pub fn ending(before: &'a [u8]) -> Option<Self> {
         let mut text = skip_back(last(before, MAX_LABEL), is_decoration);
+        if matches!(text, [.., b')' | 0x89 | 0xaf | 0xba]) {
+            text = skip_back(without_aside(text)?, is_decoration);
+        }
         if matches!(text, [.., b'u', b'e'] | [.., b'n', b'g'] | [.., b't', b'r']) {
             let rest = INTERLUDES.iter().find_map(|word| text.strip_suffix(word.as_bytes()))?;
             text = skip_back(rest, |byte| is_decoration(byte) || b"\r\n,".contains(&byte));
@@ -98,6 +101,13 @@ impl<'a> Label<'a> {
     pub fn is_variable(&self) -> bool {
         !self.word().is_empty() && !self.word().iter().any(u8::is_ascii_lowercase)
     }
+}
+
+/// Drops the end of `Password (prod)`, `密码（生产）` or `密码是`. A call has no space before its bracket.
+fn without_aside(text: &[u8]) -> Option<&[u8]> {
+    let asides = [(" (", ")"), ("（", "）"), ("是", "是"), ("为", "为")];
+    let (open, _) = asides.iter().find(|(_, close)| text.ends_with(close.as_bytes()))?;
+    Some(&text[..text.windows(open.len()).rposition(|bytes| bytes == open.as_bytes())?])
 }
 
 fn padded(short: &[u8]) -> [u8; 4] {

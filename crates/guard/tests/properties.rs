@@ -243,7 +243,7 @@ fn a_small_clean_page_costs_one_call_to_the_host() {
 fn arbitrary_bytes_never_panic() {
     let fragments = "ghp_ sk- eyJ .eyJ ya29. SG. AKIA password= token: \" ' :// @ : &# &#x ; &amp; \
         % \\ \\u \\u{ \\ud83d <span class=\" > </span> \n \r \0 a\0b\0c\0d\0 BEGIN PRIVATE KEY \
-        ----- Authorization: Basic 密码： + . aB3dE6gH9jK2 \n| | \n``` , password -p --token mysql ;base64, PK\x03\x04";
+        ----- Authorization: Basic 密码： + . aB3dE6gH9jK2 \n| | \n``` , password -p --token mysql \n-|-\n 是 ） ) “ ;base64, PK\x03\x04";
     let fragments: Vec<_> = fragments.split(' ').chain([" ", "BEGIN PRIVATE KEY--"]).collect();
     for seed in 0..5000 {
         let rng = &mut Rng::with_seed(seed);
