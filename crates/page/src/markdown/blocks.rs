@@ -45,7 +45,7 @@ impl Writer<'_> {
     pub(super) fn formula(&mut self, latex: &str, display: MathDisplay) {
         // GitHub's other spelling is $`…`$.
         let bare = latex.strip_prefix('`').and_then(|rest| rest.strip_suffix('`')).unwrap_or(latex);
-        self.note_text(bare);
+        self.note_formula(bare);
         if let Err(why) = self.mathml(bare, display) {
             self.warn(format!("the formula is shown as source: {}", excerpt(&why)));
             let dollars = if display == MathDisplay::Block { "$$" } else { "$" };

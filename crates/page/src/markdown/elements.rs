@@ -17,6 +17,7 @@ const ALERT_MARKERS: [(&str, BlockQuoteKind); 5] = [
 ];
 /// A cell with more text than this is prose, and gets a width to be read at.
 const SHORT_CELL_BYTES: usize = 44;
+const MAX_WORD_BYTES: usize = 24;
 pub const TABLE_WRAPPER: &str = "<div class=\"table\" tabindex=\"0\">";
 
 #[derive(Default)]
@@ -187,6 +188,8 @@ impl Writer<'_> {
     fn end_body_cell(&mut self) {
         if self.table.cell_text_bytes > SHORT_CELL_BYTES {
             self.body.html.insert_str(self.table.cell_tag_end, " class=\"long\"");
+        } else if is_hyphenated_word(&self.body.html[self.table.cell_tag_end + 1..]) {
+            self.body.html.insert_str(self.table.cell_tag_end, " class=\"word\"");
         }
         self.push("</td>");
     }
@@ -243,4 +246,10 @@ impl Writer<'_> {
             _ => {}
         }
     }
+}
+
+/// A date or a name such as `eu-west-1`, which a browser would break at its hyphens.
+fn is_hyphenated_word(html: &str) -> bool {
+    matches!(html.as_bytes(), [_, rest @ ..]
+        if rest.len() < MAX_WORD_BYTES && rest.contains(&b'-') && !rest.contains(&b' '))
 }

@@ -170,6 +170,13 @@ impl<'a> Writer<'a> {
         self.table.cell_text_bytes += text.len();
     }
 
+    /// LaTeX's commands would only clutter a description.
+    pub(super) fn note_formula(&mut self, latex: &str) {
+        self.body.outline.add_text(latex);
+        self.summary.add(if latex.contains('\\') { "…" } else { latex }, self.open_links > 0);
+        self.table.cell_text_bytes += latex.len();
+    }
+
     pub(super) fn original<'t>(&self, text: &'t str) -> CowStr<'t> {
         if self.has_marks { marks::remove(text) } else { CowStr::Borrowed(text) }
     }

@@ -82,3 +82,29 @@ fn a_cell_of_prose_is_marked_for_its_width() {
     check_has(&source, "<td align=\"right\" class=\"long\">word");
     check_has(&source, "</td><td><a href");
 }
+
+#[test]
+fn a_file_name_may_have_spaces() {
+    check_inline(
+        "![a](local/my chart (1).png)",
+        r#"<img src="assets/my%20chart%20(1).png" alt="a">"#,
+    );
+    check_inline("([b](周报 1.md))", r#"(<a href="%E5%91%A8%E6%8A%A5%201.md">b</a>)"#);
+    check_inline("![a](b.png \"c d.png\")", r#"<img src="b.png" alt="a" title="c d.png">"#);
+    check_inline("`![a](b c.png)`", "<code>![a](b c.png)</code>");
+    for text in ["rows[0](a, b.len)", "[1](see above) or (c.png)"] {
+        check_inline(text, text);
+    }
+}
+
+#[test]
+fn a_cell_of_one_word_does_not_break_at_its_hyphens() {
+    let cells = r#"<td class="word">eu-west-1</td><td>-38%</td><td>a well-set page</td>"#;
+    check_has("|a|b|c|\n|-|-|-|\n|eu-west-1|-38%|a well-set page|", cells);
+}
+
+#[test]
+fn a_description_leaves_out_latex() {
+    let page = render(r"With $n$ jobs it takes $\frac{1}{n}$ s.");
+    assert_eq!(page.description.as_deref(), Some("With n jobs it takes … s."));
+}

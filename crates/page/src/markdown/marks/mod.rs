@@ -6,6 +6,7 @@
 
 mod cells;
 mod emphasis;
+mod file_names;
 mod formulas;
 mod spaces;
 
@@ -29,6 +30,8 @@ const BAR: &str = "\u{fdd6}";
 /// Other spaces, as the one that the parser knows.
 const NO_BREAK_SPACE: &str = " \u{fdd7}";
 const FULL_WIDTH_SPACE: &str = " \u{fdd8}";
+/// A space that ends no address.
+const SPACE: &str = "\u{fdd9}";
 /// How U+FDC0 to U+FDFF, and so all marks, start in UTF-8.
 const PREFIX: [u8; 2] = [0xef, 0xb7];
 
@@ -43,6 +46,7 @@ pub fn insert(source: &str) -> Marked<'_> {
     formulas::find(source, &mut edits);
     emphasis::find(source, &mut edits);
     cells::find(source, &mut edits);
+    file_names::find(source, &mut edits);
     spaces::find(source, &mut edits);
     if edits.is_empty() {
         return Marked { text: Cow::Borrowed(source) };
@@ -74,7 +78,7 @@ impl Marked<'_> {
 }
 
 fn is_mark(c: char) -> bool {
-    ('\u{fdd0}'..='\u{fdd8}').contains(&c)
+    ('\u{fdd0}'..='\u{fdd9}').contains(&c)
 }
 
 /// The text as its author wrote it.
@@ -95,6 +99,7 @@ pub fn remove(text: &str) -> CowStr<'_> {
         let meanings = [
             (DOLLAR, "$"),
             (BAR, "|"),
+            (SPACE, " "),
             (NO_BREAK_SPACE, "\u{a0}"),
             (FULL_WIDTH_SPACE, "\u{3000}"),
             (OPEN_INLINE, r"\("),
