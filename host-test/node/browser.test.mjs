@@ -206,6 +206,14 @@ test("a private page's own scripts cannot read the key", async (t) => {
   assert.equal(await frame.evaluate(() => `${origin} ${document.compatMode}`), 'null CSS1Compat');
 });
 
+test('a private link opens with the end of a sentence after it', async (t) => {
+  const { url } = await publish({ content: '# Hidden words', private: true });
+  for (const end of ['.', '。', ').']) {
+    const { page } = await visit(t, browser, url + end);
+    assert.equal(await page.frameLocator('iframe').locator('h1').innerText(), 'Hidden words');
+  }
+});
+
 test('a missing key, a wrong key and altered ciphertext each get a plain message', async (t) => {
   const { id, url } = await publish({ content: '# Hidden words', private: true });
   const [bare, key] = url.split('#');

@@ -2,6 +2,8 @@
 // window and so cannot read the key.
 
 const NONCE_BYTES = 12;
+// A link that was copied from a sentence may bring a full stop after these.
+const KEY_CHARACTERS = 43;
 // Popups stay sandboxed: one that escaped onto this origin could reach this window.
 const SANDBOX = 'allow-scripts allow-modals allow-downloads allow-forms allow-popups';
 
@@ -17,9 +19,8 @@ function decode(base64) {
 }
 
 async function decrypt() {
-  const key = await crypto.subtle.importKey('raw', decode(location.hash.slice(1)), 'AES-GCM', false, [
-    'decrypt',
-  ]);
+  const bytes = decode(location.hash.slice(1, 1 + KEY_CHARACTERS));
+  const key = await crypto.subtle.importKey('raw', bytes, 'AES-GCM', false, ['decrypt']);
   const sealed = decode(element('ciphertext').textContent);
   const additionalData = new TextEncoder().encode('dsh-pages 1 page');
   const cipher = { name: 'AES-GCM', iv: sealed.subarray(0, NONCE_BYTES), additionalData };
