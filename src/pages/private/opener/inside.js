@@ -39,7 +39,9 @@
   // The browser's menu prints the outer window, which must then make the frame as tall as the page.
   const report = () => {
     const root = document.documentElement;
-    const [width, { maxWidth }, scrolled] = [Math.min(innerWidth, PRINT_WIDTH), root.style, scrollY];
+    // A frame may run before it has a size, and one that asked for no width would never get any.
+    const width = Math.min(innerWidth || PRINT_WIDTH, PRINT_WIDTH);
+    const [{ maxWidth }, scrolled] = [root.style, scrollY];
     root.style.maxWidth = `${width}px`;
     const height = root.scrollHeight * PRINT_SLACK;
     root.style.maxWidth = maxWidth;
