@@ -27,6 +27,10 @@ test('the package needs no other, and asks for no version of DSH', () => {
   );
 });
 
+test('the package has no script for npm to warn of', () => {
+  assert.equal(manifest.scripts, undefined);
+});
+
 test('the package holds the product and no test equipment', () => {
   const product =
     /^(dist\/(client|host|rows|components\/(pages|diagram))\/[^/]+|dist\/components\/(catalog\.json|pages\.sha256)|dist\/THIRD-PARTY-NOTICES\.txt|[^/]+)$/;
