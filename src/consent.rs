@@ -13,6 +13,9 @@ use crate::{
     wording,
 };
 
+/// For the question about a public page whose source has a private one.
+pub const WAS_PRIVATE: &str = "It was published privately before, and this page is not encrypted.";
+
 pub trait Plan {
     /// Everything that will happen. It must read well with its line breaks collapsed.
     fn question(&self) -> String;

@@ -55,14 +55,35 @@ export function parseOptions<const Options extends ParseArgsOptionsConfig>(
   options: Options,
   most: number,
 ) {
+  const known = { ...COMMON_OPTIONS, ...options };
   let parsed;
   try {
-    parsed = parseArgs({ args, options: { ...COMMON_OPTIONS, ...options }, allowPositionals: true });
+    parsed = parseArgs({ args, options: known, allowPositionals: true, tokens: true });
   } catch (thrown) {
-    throw usageError(messageOf(thrown).replace(/ To specify a positional.*/s, ''));
+    const message = messageOf(thrown).replace(/ To specify a positional.*/s, '');
+    const unknown = /^Unknown option '(.+)'/.exec(message)?.[1];
+    const flags = Object.keys(known).map((name) => `--${name}`);
+    throw usageError(message + (unknown ? suggest(unknown, flags) : ''));
   }
   if (parsed.positionals.length > most) throw usageError('The command was given too many arguments.');
+  // A tool would take it as left out, and --id "$UNSET" would publish a private page in the clear.
+  for (const token of parsed.tokens) {
+    if (token.kind === 'option-terminator' || token.value?.trim() !== '') continue;
+    const what = token.kind === 'option' ? `The value of ${token.rawName}` : 'An argument';
+    throw usageError(`${what} is empty. Is a variable not set?`);
+  }
   return parsed;
+}
+
+/** A sentence that offers the name which is one slip of a key away from `word`, if there is one. */
+export function suggest(word: string, names: string[]): string {
+  const variants = (text: string) => [
+    text,
+    ...text.split('').map((_, at) => text.slice(0, at) + text.slice(at + 1)),
+  ];
+  const typed = new Set(variants(word.toLowerCase()));
+  const near = names.find((name) => variants(name).some((variant) => typed.has(variant)));
+  return near ? ` Did you mean "${near}"?` : '';
 }
 
 export function required(word: string | undefined, what: string): string {

@@ -21,7 +21,15 @@ const CODES: [status: number, codes: string[]][] = [
   [EXIT.secret, ['secret-found', 'refused-path']],
   [
     EXIT.notFound,
-    ['not-found', 'file-not-found', 'repository-not-found', 'no-such-revision', 'deleted', 'artifact-gone'],
+    [
+      'not-found',
+      'file-not-found',
+      'repository-not-found',
+      'no-such-revision',
+      'invalid-version',
+      'deleted',
+      'artifact-gone',
+    ],
   ],
   [EXIT.conflict, ['conflict', 'id-taken', 'branch-busy']],
   [EXIT.interrupted, ['cancelled']],

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { codeOf, ToolError } from '../errors.ts';
 import { version } from '../package.ts';
-import { type Command, COMMON_HELP, parseCommandLine, usageError } from './command.ts';
+import { type Command, COMMON_HELP, parseCommandLine, suggest, usageError } from './command.ts';
 import { COMMANDS } from './commands/index.ts';
 import { EXIT, exitStatus } from './exit.ts';
 import { printError, printJson } from './output.ts';
@@ -32,8 +32,7 @@ async function main(args: string[]): Promise<number> {
     if (wantsVersion) return show(version());
     if (name === undefined && (wantsHelp || args.length === 0)) return show(overview());
     const entry = COMMANDS.get(name ?? '');
-    if (!entry)
-      throw usageError(name === undefined ? 'No command was given.' : `There is no command "${name}".`);
+    if (!entry) throw name === undefined ? usageError('No command was given.') : noSuchCommand(name);
     ({ command } = await entry.load());
     if (wantsHelp) return show(`${entry.summary}.\n\n${command.help}\n${COMMON_HELP}`);
     return (await command.run(rest)) ?? EXIT.done;
@@ -43,6 +42,12 @@ async function main(args: string[]): Promise<number> {
     else printError(error);
     return command?.isPlumbing ? EXIT.failed : exitStatus(error);
   }
+}
+
+function noSuchCommand(name: string): ToolError {
+  const isPath = /[./\\]/.test(name);
+  const advice = isPath ? ' To publish it, put "publish" before it.' : suggest(name, [...COMMANDS.keys()]);
+  return usageError(`There is no command "${name}".${advice}`);
 }
 
 function show(text: string): number {

@@ -1,7 +1,7 @@
 /** From the files that a person names to a workspace and a tool's arguments. */
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { isMissing, messageOf, ToolError } from '../errors.ts';
 import { TEXT, TEXTS, usageError } from './command.ts';
 import type { Session } from './session.ts';
@@ -34,9 +34,23 @@ export async function readSource(
   const path = given === undefined || given === '-' ? undefined : realPath(given);
   const folder = path && (statSync(path).isDirectory() ? path : dirname(path));
   const workspace = root === undefined ? workspaceFor(folder) : realPath(root);
-  const assets = asset?.map((file) => ({ path: realPath(file) }));
+  const assets = asset?.map((file) => ({ path: realPath(file), typed: spellings(file) }));
   const content = given === '-' ? await readStandardInput() : undefined;
+  // A tool would take it as left out, and a job whose generator has died would pass.
+  if (content?.trim() === '') {
+    throw new ToolError({
+      code: 'invalid-argument',
+      message: 'Standard input is blank.',
+      hint: "Give the page's Markdown or HTML.",
+    });
+  }
   return { workspace, page: { path, content, title, description, kind, assets } };
+}
+
+/** A page refers to an asset by the name of its symbolic link, and not by that of the target. */
+function spellings(file: string): string[] {
+  const typed = resolve(file);
+  return [typed, join(formerPath(dirname(typed)), basename(typed))];
 }
 
 /**

@@ -6,7 +6,7 @@ use super::{HtmlRun, draft_identity};
 use crate::{
     error::{Error, Result},
     host::diagrams,
-    paths,
+    links, paths,
     screening::Screening,
     shelf,
     sources::{self, Loader, NothingPublished, Standalone},
@@ -30,6 +30,8 @@ pub struct Document {
     /// Workspace paths, with their sizes.
     pub inlined: Vec<(String, u64)>,
     pub warnings: Vec<String>,
+    /// Whether this machine has published it privately on GitHub Pages.
+    pub was_private: bool,
 }
 
 impl Document {
@@ -46,45 +48,58 @@ pub(super) fn build(
     let options = &service.options;
     let mut loader =
         Loader::new(options.max_publish_bytes, "maxPublishBytes", options.block_secrets);
-    match subject {
+    let (document, ids) = match subject {
         Subject::Shelf(name) => {
             let draft = shelf::promoted(service.config, &name)?;
             loader.spend("the draft", draft.html.len() as u64)?;
             let label = format!("the shelf draft {}", quoted(&draft.name));
             let identity = draft_identity::of(&draft.location)?;
-            Ok(Document {
+            let ids = links::all(&draft.location)?.into_values().collect();
+            let document = Document {
                 draft: Some(draft.location),
                 warnings: draft.warnings,
                 html: page::as_document(&draft.html, &draft.name),
                 ..as_written(label, identity, draft.html, screening)
-            })
-        }
-        Subject::File { path: given, inline } => {
-            let Source::File { path, kind, bytes } = read_file(&mut loader, &given)? else {
-                return Err(Error::argument(
-                    format!("{} is a folder, and html.run takes one page.", quoted(&given)),
-                    wording::for_command(
-                        "Name its front page, or publish the folder with artifact_publish.",
-                        "Name its front page, or publish the folder with --to pages.",
-                    ),
-                ));
             };
-            let identity =
-                identity(service.caller.workspace.as_deref().unwrap_or_default(), &given, &path);
-            if kind == Kind::Html && !inline {
-                let html = page::decode(&path, &bytes)?;
-                return Ok(as_written(file_name(&path), identity, html, screening));
-            }
-            let source = Source::File { path: path.clone(), kind, bytes };
-            let name = sources::name_of(&source);
-            let request = page::Request { source, assets: Files::new(), kept: Default::default() };
-            let draft = match inline {
-                true => loader.draft(request, &mut NothingPublished)?,
-                false => page::draft(request, &mut NoFiles)?,
-            };
-            inlined(draft, &name, &path, identity, screening)
+            (document, ids)
         }
+        Subject::File { path, inline } => {
+            (of_file(service, loader, &path, inline, screening)?, links::in_workspace(&path)?)
+        }
+    };
+    Ok(Document { was_private: links::first_private(ids)?.is_some(), ..document })
+}
+
+fn of_file(
+    service: &HtmlRun,
+    mut loader: Loader,
+    given: &str,
+    inline: bool,
+    screening: &mut Screening,
+) -> Result<Document> {
+    let Source::File { path, kind, bytes } = read_file(&mut loader, given)? else {
+        return Err(Error::argument(
+            format!("{} is a folder, and html.run takes one page.", quoted(given)),
+            wording::for_command(
+                "Name its front page, or publish the folder with artifact_publish.",
+                "Name its front page, or publish the folder with --to pages.",
+            ),
+        ));
+    };
+    let identity = identity(service.caller.workspace.as_deref().unwrap_or_default(), given, &path);
+    if kind == Kind::Html && !inline {
+        let html = page::decode(&path, &bytes)?;
+        page::refuse_blank(&path, &html)?;
+        return Ok(as_written(file_name(&path), identity, html, screening));
     }
+    let source = Source::File { path: path.clone(), kind, bytes };
+    let name = sources::name_of(&source);
+    let request = page::Request { source, assets: Files::new(), kept: Default::default() };
+    let draft = match inline {
+        true => loader.draft(request, &mut NothingPublished)?,
+        false => page::draft(request, &mut NoFiles)?,
+    };
+    inlined(draft, &name, &path, identity, screening)
 }
 
 /// The loader's own advice for another kind of file names arguments that this tool lacks.
@@ -104,7 +119,8 @@ fn as_written(
     screening: &mut Screening,
 ) -> Document {
     screening.check(&label, html.as_bytes());
-    Document { label, identity, draft: None, html, inlined: Vec::new(), warnings: Vec::new() }
+    let (inlined, warnings) = (Vec::new(), Vec::new());
+    Document { label, identity, draft: None, html, inlined, warnings, was_private: false }
 }
 
 fn inlined(
@@ -123,7 +139,8 @@ fn inlined(
     let mut inlined: Vec<_> = origins.filter(|(origin, _)| origin != path).collect();
     inlined.sort();
     inlined.dedup_by(|a, b| a.0 == b.0);
-    Ok(Document { label: text::file_name(path), identity, draft: None, html, inlined, warnings })
+    let label = text::file_name(path);
+    Ok(Document { label, identity, draft: None, html, inlined, warnings, was_private: false })
 }
 
 /// The path as the official clients send it: absolute and normalised, with no link resolved.

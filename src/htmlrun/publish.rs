@@ -12,7 +12,7 @@ use super::{
     report::{Page, Report, Status},
 };
 use crate::{
-    consent::{Approved, Plan},
+    consent::{Approved, Plan, WAS_PRIVATE},
     error::{Error, Result},
     panels::conversation,
     screening::{Cleared, Screening},
@@ -61,12 +61,17 @@ pub fn publish(
     Ok(report)
 }
 
-/// What would stop the real call until a person acts is among the warnings.
-pub fn dry_run(service: &HtmlRun, subject: Subject, note: Option<&str>) -> Result<Document> {
+/// What would stop the real call until a person acts is among the warnings. Also returns whether a
+/// possible secret is.
+pub fn dry_run(
+    service: &HtmlRun,
+    subject: Subject,
+    note: Option<&str>,
+) -> Result<(Document, bool)> {
     let (mut document, screening) = build(service, subject, note)?;
     document.warnings.extend(screening.warnings()?);
     document.warnings.extend(require_token(&service.profile).err().map(|fault| fault.to_string()));
-    Ok(document)
+    Ok((document, !screening.is_clean()))
 }
 
 fn require_token(profile: &Profile) -> Result<()> {
@@ -79,7 +84,8 @@ fn require_token(profile: &Profile) -> Result<()> {
 
 fn build(service: &HtmlRun, subject: Subject, note: Option<&str>) -> Result<(Document, Screening)> {
     let mut screening = Screening::new(service.options.block_secrets);
-    let document = document::build(service, subject, &mut screening)?;
+    let mut document = document::build(service, subject, &mut screening)?;
+    document.warnings.extend(document.was_private.then(|| WAS_PRIVATE.to_owned()));
     screening.check("the note", note.unwrap_or_default().as_bytes());
     screening.check("the path", document.identity.as_bytes());
     Ok((document, screening))
@@ -177,6 +183,7 @@ impl Plan for Upload<'_> {
             },
         ];
         lines.extend(self.note.as_ref().map(|note| format!("Note: {}.", quoted(note))));
+        lines.extend(self.document.was_private.then(|| WAS_PRIVATE.to_owned()));
         lines.push(
             "Anyone with the link can read it, unless the account's access mode says otherwise."
                 .into(),

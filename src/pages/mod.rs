@@ -21,7 +21,7 @@ pub mod offline;
 pub mod options;
 mod plan;
 pub mod preview;
-mod private;
+pub mod private;
 mod provision;
 pub mod publish;
 mod question;
@@ -118,9 +118,12 @@ impl<'a> Pages<'a> {
             "a fine-grained token at {} with Contents: read and write and Pages: read on the artifacts repository",
             self.options.endpoint.token_page()
         );
-        let step = wording::user_must(&format!(
-            "create {token}, and export it as {name} or add it to $DSH_HOME/.credentials.yaml."
-        ));
+        let file = match self.caller.session {
+            Some(_) => "it to $DSH_HOME/.credentials.yaml".to_owned(),
+            None => format!("the line {name}=... to the file .env in $DSH_HOME (default ~/.dsh)"),
+        };
+        let step =
+            wording::user_must(&format!("create {token}, and export it as {name} or add {file}."));
         let hint = step
             + wording::for_person(
                 " It must never be pasted into a chat.",

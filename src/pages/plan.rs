@@ -46,6 +46,8 @@ pub struct Proposal {
     pub restores: Option<u64>,
     /// The source and destination, as [`crate::links`] has them, that lead here from now on.
     pub link: Option<(String, String)>,
+    /// Whether the source has been published privately from this machine.
+    pub was_private: bool,
 }
 
 pub struct Plan {
@@ -80,6 +82,7 @@ impl Proposal {
             created: false,
             restores: None,
             link: None,
+            was_private: false,
         }
     }
 

@@ -40,6 +40,11 @@ pub struct Published {
     pub dry_run: Option<bool>,
     /// In a dry run, each file's size.
     pub sizes: Option<Vec<Size>>,
+    /// In a dry run: the real call would stop for a possible secret, unless a person allowed it.
+    pub secret_found: Option<bool>,
+    /// In a dry run: the real call would draw another id or key.
+    #[serde(skip)]
+    pub link_is_example: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -67,15 +72,22 @@ impl Published {
             unchanged: (plan.change.is_none() && !created).then_some(true),
             dry_run: None,
             sizes: None,
+            secret_found: None,
+            link_is_example: false,
         }
     }
 }
 
-pub fn dry_run(pages: &Pages, proposal: Proposal) -> Result<Published> {
+pub fn dry_run(pages: &Pages, proposal: Proposal, has_slug: bool) -> Result<Published> {
     let plan = proposal.plan(pages)?;
     let mut published = Published::of(&plan);
-    published.warnings.extend(plan.screen(pages).warnings()?);
-    let files = &plan.proposal.after.files;
+    let screening = plan.screen(pages);
+    published.warnings.extend(screening.warnings()?);
+    published.secret_found = (!screening.is_clean()).then_some(true);
+    let Proposal { before, after, .. } = &plan.proposal;
+    published.link_is_example =
+        before.as_ref().map_or(!has_slug, |before| before.edition.key != after.key);
+    let files = &after.files;
     let sizes =
         files.iter().map(|(name, blob)| Size { name: name.clone(), bytes: blob.size }).collect();
     Ok(Published { dry_run: Some(true), sizes: Some(sizes), ..published })

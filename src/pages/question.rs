@@ -41,9 +41,16 @@ impl consent::Plan for Screened {
             None => format!("Commits to {} of {}.", location.branch, location.repo),
         });
         lines.extend(turns_on_pages.then(|| "Turns on GitHub Pages there.".to_owned()));
+        lines.extend(proposal.exposure_note().map(str::to_owned));
         lines.push(readers.to_owned());
         lines.extend(proposal.privacy_note().map(str::to_owned));
         lines.join("\n")
+    }
+}
+
+impl Proposal {
+    pub fn exposure_note(&self) -> Option<&'static str> {
+        (self.was_private && self.after.key.is_none()).then_some(consent::WAS_PRIVATE)
     }
 }
 

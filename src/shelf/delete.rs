@@ -3,14 +3,13 @@
 use super::{
     AREA, Shelf, document,
     name::Name,
-    records,
+    origin, records,
     revisions::{self, Revisions},
 };
 use crate::{
     consent::{self, Plan},
     error::{Error, Result},
     host::store::{Expected, File, Slot},
-    links,
     text::{self, quoted},
 };
 
@@ -57,7 +56,7 @@ impl Shelf<'_> {
                 "Read it, and delete it again if it should still go.",
             ));
         }
-        let was_promoted = links::forget(&slot.location())?;
+        let was_promoted = origin::forget(name)?;
         records::remove(records::SESSIONS, name)?;
         records::remove(records::KINDS, name)?;
         Slot::new(AREA, format!(".assets/{}", name.stem())).remove_folder()?;

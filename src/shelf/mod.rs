@@ -7,6 +7,7 @@ pub mod listing;
 pub mod name;
 mod offer;
 pub mod options;
+mod origin;
 mod promote;
 pub mod records;
 pub mod render;

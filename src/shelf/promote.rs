@@ -23,6 +23,7 @@ pub fn promoted(config: &Config, name: &str) -> Result<Promoted> {
     super::area(config)?;
     let name = super::find(name)?;
     let html = super::read(&name)?.html;
+    page::refuse_blank(&name.file(), &html)?;
     let warnings = cautions(&html, records::kind(&name)?);
     Ok(Promoted { name: name.stem().to_owned(), location: super::location(&name), html, warnings })
 }

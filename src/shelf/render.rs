@@ -83,10 +83,6 @@ impl Renderer<'_> {
             ));
         };
         let text = page::decode(&path, &bytes)?;
-        if text.trim().is_empty() {
-            let cause = format!("{} is empty.", quoted(given));
-            return Err(Error::new("invalid-content", cause, "Write the document into it first."));
-        }
         self.check_size(&text)?;
         self.build(kind.into(), text, Some(path))
     }

@@ -61,6 +61,16 @@ impl<'a> Revisions<'a> {
         Ok(revisions)
     }
 
+    pub fn newest(&self) -> Result<String> {
+        self.list()?.into_iter().next().map(|revision| revision.id).ok_or_else(|| {
+            Error::new(
+                "invalid-version",
+                format!("{} has no earlier revision.", text::quoted(&self.name.file())),
+                "Compare it once it has been changed.",
+            )
+        })
+    }
+
     pub fn read(&self, id: &str) -> Result<Vec<u8>> {
         let file = id.parse().ok().map(|id| self.slot(id).read()).transpose()?.flatten();
         file.map(|file| file.bytes).ok_or_else(|| {

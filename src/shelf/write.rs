@@ -5,7 +5,7 @@ use super::{
     Shelf,
     document::{self, Document},
     name::Name,
-    promote,
+    origin, promote,
     records::{self, Kind},
     render::{Input, Renderer},
     revisions::Revisions,
@@ -16,7 +16,6 @@ use crate::{
         self, Door,
         store::{Expected, File},
     },
-    links,
     sources::PageKind,
     text,
 };
@@ -34,12 +33,16 @@ pub struct Wish {
     pub input: Input,
     pub kind: Option<Kind>,
     pub format: Option<PageKind>,
+    /// Nobody chose the draft's name: it is the file's.
+    pub is_named_after_file: bool,
 }
 
 pub struct Draft {
     pub document: Document,
     pub kind: Kind,
     pub warnings: Vec<String>,
+    /// The title of what it replaces, if that is another.
+    pub replaced_title: Option<String>,
 }
 
 impl Shelf<'_> {
@@ -49,8 +52,11 @@ impl Shelf<'_> {
             let draft = self.draft(&current, wish)?;
             if current.bytes().is_none() {
                 // These may be left from an earlier artifact of this name.
-                links::forget(&super::location(name))?;
+                origin::forget(name)?;
                 records::set_kind(name, draft.kind)?;
+            }
+            if let Input::File(path) = &wish.input {
+                origin::remember(name, path, self.caller.door)?;
             }
             if let (Door::Agent, Some(session)) = (self.caller.door, &self.caller.session) {
                 records::add_session(name, session)?;
@@ -66,12 +72,25 @@ impl Shelf<'_> {
         Ok(written)
     }
 
-    pub fn dry_run(&self, name: &Name, wish: &Wish) -> Result<Draft> {
-        self.draft(&Current::read(name)?, wish)
+    pub fn dry_run(&self, name: &Name, wish: &Wish) -> Result<(Draft, Change)> {
+        let current = Current::read(name)?;
+        let draft = self.draft(&current, wish)?;
+        let change = match current.bytes() {
+            None => Change::Created,
+            Some(bytes) if bytes == draft.document.to_bytes() => Change::Unchanged,
+            Some(_) => Change::Replaced,
+        };
+        Ok((draft, change))
     }
 
     fn draft(&self, current: &Current, wish: &Wish) -> Result<Draft> {
         let name = current.name;
+        if let Input::File(path) = &wish.input
+            && wish.is_named_after_file
+            && current.bytes().is_some()
+        {
+            origin::refuse_another(name, path)?;
+        }
         let kind = match (wish.kind, current.bytes()) {
             (None, Some(_)) => records::kind(name)?,
             (kind, _) => kind.unwrap_or_default(),
@@ -81,7 +100,9 @@ impl Shelf<'_> {
         let document = renderer.render(&wish.input, current.bytes())?;
         let mut warnings = renderer.warnings;
         warnings.extend(promote::cautions(&document.html, kind));
-        Ok(Draft { document, kind, warnings })
+        let earlier = current.bytes().and_then(document::title_of_file);
+        let replaced_title = earlier.filter(|title| document.title().as_ref() != Some(title));
+        Ok(Draft { document, kind, warnings, replaced_title })
     }
 
     /// Returns the title, and what changed. Nobody is asked, so what it displaces is always kept.

@@ -22,6 +22,10 @@ pub struct Asset {
     /// Published name, such as img/a.png. Default: the file's name.
     #[serde(default, deserialize_with = "given")]
     pub name: Option<String>,
+    /// From a terminal, the spellings of `path` before symbolic links were resolved.
+    #[serde(default)]
+    #[schemars(skip)]
+    typed: Vec<String>,
 }
 
 /// Gives each asset under the page's folder the name by which the page refers to it. A page that
@@ -38,8 +42,12 @@ pub fn name_by_place(assets: &mut [Asset], page: Option<&str>, current_folder: O
         _ => base.trim_end_matches(separator),
     };
     for asset in assets.iter_mut().filter(|asset| asset.name.is_none()) {
-        let below = asset.path.strip_prefix(folder).and_then(|rest| rest.strip_prefix(separator));
-        asset.name = below.map(|name| name.replace(separator, "/"));
+        let spellings =
+            if asset.typed.is_empty() { std::slice::from_ref(&asset.path) } else { &asset.typed };
+        let below =
+            spellings.iter().find_map(|path| path.strip_prefix(folder)?.strip_prefix(separator));
+        let name = below.or(spellings[0].rsplit(separator).next());
+        asset.name = name.map(|name| name.replace(separator, "/"));
     }
 }
 

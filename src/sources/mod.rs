@@ -100,10 +100,7 @@ impl Loader {
 
     pub fn content(&mut self, text: String, kind: Kind) -> Result<Source> {
         if text.trim().is_empty() {
-            return Err(Error::argument(
-                wording::for_command("content is blank.", "Standard input is blank."),
-                "Give the page's Markdown or HTML.",
-            ));
+            return Err(Error::argument("content is blank.", "Give the page's Markdown or HTML."));
         }
         self.spend("the text", text.len() as u64)?;
         Ok(Source::Inline { kind, text })

@@ -154,7 +154,8 @@ impl Arguments {
                 ));
             }
         };
-        Ok(Wish { input, kind: self.kind, format: self.format })
+        let is_named_after_file = self.path.is_none();
+        Ok(Wish { input, kind: self.kind, format: self.format, is_named_after_file })
     }
 }
 
@@ -217,7 +218,8 @@ fn read(shelf: &Shelf, name: &Name, arguments: Arguments) -> Result<Reply> {
 }
 
 fn write(shelf: &Shelf, name: &Name, arguments: Arguments) -> Result<Reply> {
-    let (Draft { document, kind, warnings }, change) = shelf.write(name, &arguments.wish()?)?;
+    let (draft, change) = shelf.write(name, &arguments.wish()?)?;
+    let Draft { document, kind, warnings, replaced_title } = draft;
 
     let deck = if kind == Kind::Slides { "the deck " } else { "" };
     let outcome = match change {
@@ -228,7 +230,9 @@ fn write(shelf: &Shelf, name: &Name, arguments: Arguments) -> Result<Reply> {
         Change::Replaced if shelf.options.max_revisions == 0 => "It replaces the earlier content.",
         Change::Replaced => "It replaces the earlier content, which is kept as a revision.",
     };
-    let summary = format!("Wrote {deck}{}. {outcome}", on_one_line(&name.file()));
+    let mut summary = format!("Wrote {deck}{}. {outcome}", on_one_line(&name.file()));
+    summary
+        .extend(replaced_title.map(|title| format!(" That was titled {}.", text::quoted(&title))));
     Ok(Reply {
         title: document.title(),
         kind: Some(kind),

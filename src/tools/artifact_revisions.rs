@@ -32,7 +32,7 @@ pub struct Arguments {
     action: Action,
     /// The artifact's name.
     path: String,
-    /// A revision. Without it, read gives the current document.
+    /// A revision. Without it, read gives the current document, and diff takes the newest revision.
     id: Option<String>,
     /// diff: the revision to compare with. Default: the current document.
     to: Option<String>,
@@ -89,7 +89,7 @@ impl Tool for ArtifactRevisions {
                 reply.palette = Some(shelf.options.palette);
             }
             Action::Diff => {
-                let id = required("id", "diff", id)?;
+                let id = id.map_or_else(|| Revisions::of(&name)?.newest(), Ok)?;
                 let (old, new) =
                     (shelf::revision(&name, Some(&id))?, shelf::revision(&name, to.as_deref())?);
                 let label = to.as_deref().unwrap_or("current");

@@ -10,7 +10,7 @@ use crate::{
     htmlrun::{self, HtmlRun},
     pages::{artifact::INDEX, publish::Size},
     row::Row,
-    shelf::{self, Shelf},
+    shelf::{self, Shelf, write::Change},
     text::{bullets, quoted},
 };
 
@@ -23,11 +23,17 @@ pub struct DryRun {
     dry_run: bool,
     sizes: Vec<Size>,
     warnings: Vec<String>,
+    /// The real call would stop for a possible secret, unless a person allowed it.
+    secret_found: Option<bool>,
+    /// What the real call would do, to follow the title.
+    #[serde(skip)]
+    forecast: String,
 }
 
 impl DryRun {
     fn new(title: String, name: String, bytes: usize, warnings: Vec<String>) -> Self {
-        Self { title, dry_run: true, sizes: vec![Size { name, bytes: bytes as u64 }], warnings }
+        let sizes = vec![Size { name, bytes: bytes as u64 }];
+        Self { title, dry_run: true, sizes, warnings, secret_found: None, forecast: String::new() }
     }
 }
 
@@ -46,10 +52,18 @@ impl Tool for HtmlrunDryRun {
     type Output = DryRun;
 
     fn run(arguments: Arguments, call: &Call) -> Result<DryRun> {
+        let link = match arguments.force_new {
+            Some(true) => "a new link",
+            _ => "its path's link there, if it has one",
+        };
         let (subject, note) = arguments.page()?;
         let service = HtmlRun::open(&call.config, &call.caller)?;
-        let document = htmlrun::publish::dry_run(&service, subject, note.as_deref())?;
-        Ok(DryRun::new(document.title(), INDEX.into(), document.html.len(), document.warnings))
+        let (document, has_secret) = htmlrun::publish::dry_run(&service, subject, note.as_deref())?;
+        Ok(DryRun {
+            secret_found: has_secret.then_some(true),
+            forecast: format!("would go to html.run, unencrypted, at {link}"),
+            ..DryRun::new(document.title(), INDEX.into(), document.html.len(), document.warnings)
+        })
     }
 }
 
@@ -69,15 +83,23 @@ impl Tool for ShelfDryRun {
     fn run(arguments: artifact::Arguments, call: &Call) -> Result<DryRun> {
         let shelf = Shelf::open(&call.config, &call.caller)?;
         let name = arguments.name(call)?;
-        let draft = shelf.dry_run(&name, &arguments.wish()?)?;
+        let (draft, change) = shelf.dry_run(&name, &arguments.wish()?)?;
         let title = draft.document.title().unwrap_or_else(|| name.stem().to_owned());
-        Ok(DryRun::new(title, name.file(), draft.document.to_bytes().len(), draft.warnings))
+        let verb = match change {
+            Change::Created => "would be the new draft",
+            Change::Replaced => "would replace the draft",
+            Change::Unchanged => "is up to date in the draft",
+        };
+        Ok(DryRun {
+            forecast: format!("{verb} {}", quoted(&name.file())),
+            ..DryRun::new(title, name.file(), draft.document.to_bytes().len(), draft.warnings)
+        })
     }
 }
 
 impl Present for DryRun {
     fn text(&self) -> String {
-        format!("Dry run: {} was not published.", quoted(&self.title))
+        format!("Dry run: nothing was published. {} {}.", quoted(&self.title), self.forecast)
             + &bullets("Warning", &self.warnings)
     }
 }

@@ -45,7 +45,7 @@ pub struct Arguments {
     #[serde(default, deserialize_with = "given")]
     note: Option<String>,
     /// publish: make a new link. check: start a pending activation again.
-    force_new: Option<bool>,
+    pub(super) force_new: Option<bool>,
     /// publish: leave local files out.
     no_inline: Option<bool>,
     /// bind: the pairing code.
@@ -124,17 +124,17 @@ impl Present for Report {
         let server = &self.server;
         let mut text = match self.status {
             Status::Published => self.page.as_ref().map(published).unwrap_or_default(),
-            Status::Ready => format!("Signed in to {server} ."),
+            Status::Ready => format!("Signed in to {server}."),
             Status::Pending => format!(
-                "This computer waits to be activated at {server} . Once {} confirmed, use {} again.",
+                "This computer waits to be activated at {server}. Once {} confirmed, use {} again.",
                 wording::for_person("the user has", "you have"),
                 Place::SignIn
             ),
             Status::Unverified => {
-                format!("There is a token for {server} , which was not verified.")
+                format!("There is a token for {server}, which was not verified.")
             }
             Status::SignedOut => {
-                format!("Not signed in to {server} . Start activation with {}.", Place::SignIn)
+                format!("Not signed in to {server}. Start activation with {}.", Place::SignIn)
             }
         };
         if let Some(activation) = &self.activation {

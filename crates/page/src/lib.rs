@@ -25,7 +25,7 @@ pub use marked::{source_name, strip_marked_tags};
 pub use media::media_type;
 pub use names::HTML_SOURCES;
 pub use site::MAX_FILES;
-pub use text::decode;
+pub use text::{decode, refuse_blank};
 
 /// Published name, joined by `/`, to content.
 pub type Files = BTreeMap<String, File>;

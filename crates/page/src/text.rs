@@ -14,6 +14,15 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Error> {
     decode_as(name, Kind::of_path(name), bytes.to_vec())
 }
 
+/// An empty file is what a failed build leaves, and must not blank a live page.
+pub fn refuse_blank(name: &str, text: &str) -> Result<(), Error> {
+    if !text.trim().is_empty() {
+        return Ok(());
+    }
+    let hint = "Write the document into it first.".to_owned();
+    Err(Error { code: "invalid-content", message: format!("{name} is empty."), hint })
+}
+
 pub fn decode_as(name: &str, kind: Option<Kind>, bytes: Vec<u8>) -> Result<String, Error> {
     let text = match Encoding::for_bom(&bytes) {
         Some((encoding, length)) => transcode(name, encoding, &bytes[length..])?,

@@ -9,6 +9,7 @@ import {
   TEXTS,
   usageError,
 } from '../command.ts';
+import { EXIT } from '../exit.ts';
 import { exitStatusOf, printLink, showQr } from '../links.ts';
 import { printTable, tell } from '../output.ts';
 import { type Result, Session } from '../session.ts';
@@ -36,7 +37,7 @@ const FOR_PAGES_ONLY = 'private public id slug rotate-key remove-asset wait titl
 );
 
 type Values = ReturnType<typeof parseOptions<typeof OPTIONS>>['values'];
-type DryRun = { sizes?: { name: string; bytes: number }[]; warnings: string[] };
+type DryRun = { sizes?: { name: string; bytes: number }[]; secretFound?: boolean };
 
 const DESTINATIONS = new Map([
   ['pages', { send: toPages, refuses: ['note', 'name'] }],
@@ -65,7 +66,7 @@ Options:
   --rotate-key       Give a private page a new key, and so a new link
   --wait             Wait until the link is live
   --qr               Also show the link as a QR code
-  --dry-run          List the files and warnings, and publish nothing
+  --dry-run          Show what would happen, and publish nothing
   --shelf NAME       Publish a draft from the shelf, in place of FILE
 ${PAGE_HELP}
   --remove-asset NAME  Take a published file off the page; may be repeated
@@ -107,17 +108,21 @@ async function toPages(session: Session, source: Source, values: Values): Promis
     { page, new: values.new, currentFolder: process.cwd() },
     source.workspace,
   );
-  if (values['dry-run']) return session.show(result, printDryRun);
+  if (values['dry-run']) return showDryRun(session, result);
 
   session.show(result, printLink);
   if (values.qr) await showQr(session, result.value.url);
   if (!values.wait) return;
-  const { value, text } = await session.call('artifact_status', { id: result.value.id, wait: true });
+  const { value, text } = await session.call('artifact_status', { id: result.value.url, wait: true });
   tell(exitStatusOf(value) === 0 ? 'The link is live.' : text);
   return exitStatusOf(value);
 }
 
-async function toHtmlRun(session: Session, { page, workspace }: Source, values: Values): Promise<void> {
+async function toHtmlRun(
+  session: Session,
+  { page, workspace }: Source,
+  values: Values,
+): Promise<number | void> {
   if (page.content !== undefined) throw usageError('html.run knows a page by its path, so it needs a file.');
   const args = {
     action: 'publish',
@@ -126,14 +131,17 @@ async function toHtmlRun(session: Session, { page, workspace }: Source, values: 
     note: values.note,
     forceNew: values.new,
   };
-  if (values['dry-run'])
-    return session.show(await session.call('htmlrun_dry_run', args, workspace), printDryRun);
+  if (values['dry-run']) return showDryRun(session, await session.call('htmlrun_dry_run', args, workspace));
   const result = await session.call('htmlrun', args, workspace);
   session.show(result, printLink);
   if (values.qr) await showQr(session, result.value.url!);
 }
 
-async function toShelf(session: Session, { page, workspace }: Source, values: Values): Promise<void> {
+async function toShelf(
+  session: Session,
+  { page, workspace }: Source,
+  values: Values,
+): Promise<number | void> {
   if (page.path === undefined) required(values.name, '--name for standard input');
   const args = {
     command: 'write',
@@ -142,18 +150,19 @@ async function toShelf(session: Session, { page, workspace }: Source, values: Va
     content: page.content,
     format: page.kind,
   };
-  if (values['dry-run'])
-    return session.show(await session.call('shelf_dry_run', args, workspace), printDryRun);
+  if (values['dry-run']) return showDryRun(session, await session.call('shelf_dry_run', args, workspace));
   session.show(await session.call('artifact', args, workspace), ({ value, text }) =>
     printLink({ value: { url: pathToFileURL(value.path!).href }, text }),
   );
 }
 
-function printDryRun({ value: { sizes = [], warnings } }: Result<DryRun>): void {
-  printTable(
-    ['BYTES', 'FILE'],
-    sizes.map(({ name, bytes }) => [bytes, name]),
-  );
-  for (const warning of warnings) tell(`Warning: ${warning}`);
-  tell('Dry run: nothing was published.');
+function showDryRun(session: Session, result: Result<DryRun>): number {
+  session.show(result, ({ value: { sizes = [] }, text }) => {
+    printTable(
+      ['BYTES', 'FILE'],
+      sizes.map(({ name, bytes }) => [bytes, name]),
+    );
+    tell(text);
+  });
+  return result.value.secretFound ? EXIT.secret : EXIT.done;
 }

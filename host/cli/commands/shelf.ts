@@ -22,7 +22,7 @@ export const command: Command = {
   help: `Usage: dsh-pages shelf [list]
        dsh-pages shelf read NAME [REVISION]
        dsh-pages shelf history NAME
-       dsh-pages shelf diff NAME REVISION
+       dsh-pages shelf diff NAME [REVISION]
        dsh-pages shelf restore NAME REVISION
        dsh-pages shelf delete NAME
 
@@ -75,7 +75,7 @@ async function history({ session, path }: Request): Promise<void> {
 }
 
 async function diff({ session, path, id }: Request): Promise<void> {
-  const args = { action: 'diff', path, id: required(id, 'a revision') };
+  const args = { action: 'diff', path, id };
   session.show(await session.call('artifact_revisions', args), ({ text }) => printContent(text));
 }
 

@@ -75,6 +75,8 @@ impl Artifact {
                 return Ok(Self { spot, record, offered_key: key });
             }
         }
+        let as_path = format!(" For a folder that you published, write ./{}", ids[0]);
+        let as_path = wording::for_command("", if url.is_none() { &as_path } else { "" });
         Err(Error::new(
             "not-found",
             format!(
@@ -82,7 +84,7 @@ impl Artifact {
                 url.unwrap_or_else(|| ids[0].to_string())
             ),
             format!(
-                "Look for it with {}. For one in another repository, link that with {}.",
+                "Look for it with {}. For one in another repository, link that with {}.{as_path}",
                 Place::List,
                 Place::Repository
             ),
@@ -146,6 +148,19 @@ pub(super) fn known(pages: &Pages, reference: &str) -> Option<Entry> {
     let Reference { ids, url, .. } = Reference::parse(pages, reference).ok()?;
     let entry = pages.registry.entry(ids.first()?)?;
     url.is_none_or(|url| same_page(&url, entry.page_url())).then_some(entry)
+}
+
+/// For a caller that goes by the entry alone. Asks GitHub only if the reference is a bare id and
+/// another repository is in use, and leaves any other fault for the caller to meet.
+pub(super) fn refuse_ambiguous(pages: &Pages, reference: &str, entry: &Entry) -> Result<()> {
+    let is_bare = Reference::parse(pages, reference)?.url.is_none();
+    if !is_bare || lookup::other_home(pages, entry).is_none() {
+        return Ok(());
+    }
+    match Artifact::find(pages, reference, Prefetch::Nothing) {
+        Err(error) if error.code == "ambiguous-id" => Err(error),
+        _ => Ok(()),
+    }
 }
 
 /// Opens the artifact as it is at the snapshot's commit.

@@ -24,7 +24,7 @@ impl Reference {
         // As it was copied out of a message, with the marks around it.
         let text = text.trim_matches(|c: char| c.is_whitespace() || "<>`\"'".contains(c));
         let (address, fragment) = text.split_once('#').unwrap_or((text, ""));
-        let key = Key::parse(fragment);
+        let key = Key::parse(fragment.trim_end_matches(['.', ',', ')', '。', '，', '）']));
         let link = address.split('?').next().unwrap_or_default();
         let lacks_scheme = !link.contains("://")
             && link.split_once('/').is_some_and(|(host, _)| host.contains('.'));

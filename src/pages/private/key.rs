@@ -75,6 +75,12 @@ pub fn has_key(id: &ArtifactId) -> Result<bool> {
     Ok(state::slot(&file(id)).read()?.is_some())
 }
 
+/// For an id, or a link that ends in one.
+pub fn has_key_for(reference: &str) -> Result<bool> {
+    let last = reference.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+    ArtifactId::parse(last).map_or(Ok(false), |id| has_key(&id))
+}
+
 /// Newest first.
 pub(super) fn kept_keys(id: &ArtifactId) -> Result<Vec<Key>> {
     Ok(state::load::<Keys>(&file(id))?

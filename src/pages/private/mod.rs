@@ -5,7 +5,7 @@ mod key;
 
 use serde::{Deserialize, Serialize};
 
-pub use key::{Key, has_key, keep_key};
+pub use key::{Key, has_key, has_key_for, keep_key};
 
 use super::{
     artifact::{Edition, INDEX},
@@ -92,13 +92,20 @@ pub fn unseal(
         keys.iter().find_map(|key| unpack(&key.decrypt(EDITION_PURPOSE, sealed)?, key, blobs));
     opened.ok_or_else(|| {
         let cause = match keys.is_empty() {
-            true => "its key is not on this machine",
+            true => "its key is not on this machine and was not given whole",
             false => "no key here opens it: the key is wrong or was rotated, or the stored file was altered",
         };
         Error::new(
             "key-needed",
             format!("Artifact {id} is private, and {cause}."),
-            wording::for_each("Pass its whole link as id, with the part after #.", "Name it by its whole link, with the part after #.", "Open it with its whole link, with the part after #."),
+            format!(
+                "{}, with all 43 characters after #.",
+                wording::for_each(
+                    "Pass its whole link as id",
+                    "Name it by its whole link",
+                    "Open it with its whole link"
+                )
+            ),
         )
     })
 }

@@ -57,6 +57,7 @@ pub fn status(pages: &Pages, reference: Option<&str>, wait: bool) -> Result<Repo
 
 fn subject(pages: &Pages, reference: &str) -> Result<Subject> {
     if let Some(entry) = super::artifact::known(pages, reference) {
+        super::artifact::refuse_ambiguous(pages, reference, &entry)?;
         return Ok(Subject {
             id: entry.id.clone(),
             target: entry.location.clone().into(),

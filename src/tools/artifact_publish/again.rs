@@ -1,9 +1,9 @@
-//! A file or a shelf draft is published again at the link that it had.
+//! A file or a shelf draft is published again: at the link that it had, and as privately.
 
 use super::{Arguments, Composed};
 use crate::{
     error::{Error, Result},
-    host::Door,
+    host::{Door, workspace},
     links,
     pages::{self, Pages, artifact, publish::Published},
     paths,
@@ -45,7 +45,29 @@ impl Arguments {
             true => composed?,
             false => self.compose_again(&pages, &linked, &destination, call)?,
         };
+        composed.proposal.was_private = any_private(&pages, links::all(&linked.source)?.values())?;
         composed.proposal.link = Some((linked.source, destination));
+        composed.publish(&pages)
+    }
+
+    /// Only `id` names a page to update. Of a file, all that is remembered is that it was private.
+    pub(super) fn publish(self, call: &Call) -> Result<Published> {
+        let pages = call.pages()?;
+        let Some(path) = &self.path else {
+            return self.compose(&pages, None, call)?.publish(&pages);
+        };
+        let was_private = any_private(&pages, &links::in_workspace(path)?)?;
+        let mut composed = match self.id {
+            Some(_) => self.clone().compose(&pages, None, call)?,
+            None => self.compose_new(&pages, None, was_private, call)?,
+        };
+        let proposal = &mut composed.proposal;
+        proposal.was_private = was_private;
+        if proposal.after.key.is_some()
+            && let (Some(root), Ok(entry)) = (&call.caller.workspace, workspace::stat(path))
+        {
+            proposal.link = Some((paths::join(root, &entry.path), links::PRIVATE_COPY.into()));
+        }
         composed.publish(&pages)
     }
 
@@ -80,10 +102,8 @@ impl Arguments {
         let ids = links::all(&linked.source)?;
         let earlier = ids.get(destination);
         // With no link here, a private one anywhere counts.
-        let mut was_private = false;
-        for id in ids.values().filter(|id| earlier.is_none_or(|earlier| earlier == *id)) {
-            was_private |= artifact::is_private(pages, id)?;
-        }
+        let counts = |id: &&String| earlier.is_none_or(|earlier| earlier == *id);
+        let was_private = any_private(pages, ids.values().filter(counts))?;
         let wants_public = was_private && self.private == Some(false);
 
         // An update never makes a page public, so that choice in a panel is for a new link.
@@ -96,20 +116,49 @@ impl Arguments {
                 result => return result,
             }
         }
+        self.compose_new(pages, draft, was_private, call)
+    }
 
-        // A source that was private stays so at a new link, unless the call says otherwise. From a
-        // model, `private: false` alone may be a blank. A slug is only ever public.
-        let is_blank = wants_public && call.caller.door == Door::Agent && self.slug.is_none();
-        let private = self.private.filter(|_| !is_blank).or(was_private.then_some(true));
-        let mut composed = Self { private, ..self.clone() }.compose(pages, draft, call)?;
-        composed.proposal.warnings.extend(is_blank.then(stays_private));
+    /// A source that was private stays so at a new link, unless the call says otherwise. From a
+    /// model, `private: false` alone may be a blank. A slug is only ever public.
+    fn compose_new(
+        &self,
+        pages: &Pages,
+        draft: Option<&Promoted>,
+        was_private: bool,
+        call: &Call,
+    ) -> Result<Composed> {
+        let is_blank = call.caller.door == Door::Agent && self.slug.is_none();
+        let stays_private = was_private && self.private.is_none_or(|private| !private && is_blank);
+        if !stays_private {
+            return self.clone().compose(pages, draft, call);
+        }
+        let source = if draft.is_some() { "draft" } else { "file" };
+        let step = wording::for_person("If the user wants it public", "For a public link");
+        let flags = wording::for_each(
+            "pass a slug with private: false",
+            "pass --new --public",
+            "choose a public page",
+        );
+        if self.slug.is_some() {
+            return Err(Error::argument(
+                format!("This {source} was private, and a private page cannot have a slug."),
+                format!("Leave {} out. {step}, {flags}.", wording::argument("slug")),
+            ));
+        }
+        let mut composed =
+            Self { private: Some(true), ..self.clone() }.compose(pages, draft, call)?;
+        let note = format!("This {source} was private, so its new link is too. {step}, {flags}.");
+        composed.proposal.warnings.push(note);
         Ok(composed)
     }
 }
 
-fn stays_private() -> String {
-    let step = wording::for_person("If the user wants it public", "For a public link");
-    format!(
-        "This draft was private, so its new link is too. {step}, pass a slug with private: false."
-    )
+fn any_private<'a>(pages: &Pages, ids: impl IntoIterator<Item = &'a String>) -> Result<bool> {
+    for id in ids {
+        if artifact::is_private(pages, id)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

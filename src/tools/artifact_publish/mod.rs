@@ -117,12 +117,15 @@ struct Composed {
     journal: Journal,
     proposal: Proposal,
     is_dry_run: bool,
+    has_slug: bool,
 }
 
 impl Composed {
-    fn publish(self, pages: &Pages) -> Result<Published> {
+    fn publish(mut self, pages: &Pages) -> Result<Published> {
+        let note = self.proposal.exposure_note();
+        self.proposal.warnings.extend(note.map(str::to_owned));
         match self.is_dry_run {
-            true => publish::dry_run(pages, self.proposal),
+            true => publish::dry_run(pages, self.proposal, self.has_slug),
             false => publish::publish(pages, &self.journal, self.proposal),
         }
     }
@@ -132,11 +135,6 @@ impl Arguments {
     pub(super) fn name_assets_by_place(&mut self, current_folder: Option<&str>) {
         let assets = self.assets.as_deref_mut().unwrap_or_default();
         name_by_place(assets, self.path.as_deref(), current_folder);
-    }
-
-    fn publish(self, call: &Call) -> Result<Published> {
-        let pages = call.pages()?;
-        self.compose(&pages, None, call)?.publish(&pages)
     }
 
     fn compose(self, pages: &Pages, draft: Option<&Promoted>, call: &Call) -> Result<Composed> {
@@ -161,7 +159,8 @@ impl Arguments {
                     base_rev: self.base_rev,
                     rotate_key: self.rotate_key.unwrap_or(false),
                 };
-                compose::update(pages, &journal, wish, &id, update)?
+                compose::update(pages, &journal, wish, &id, update)
+                    .map_err(|error| offer_to_create(error, &id))?
             }
             (None, Some(source)) => {
                 let slug = self.slug.as_deref().map(ArtifactId::from_slug).transpose()?;
@@ -180,7 +179,8 @@ impl Arguments {
         if let Some(draft) = draft {
             proposal.warnings.extend_from_slice(&draft.warnings);
         }
-        Ok(Composed { journal, proposal, is_dry_run: self.dry_run == Some(true) })
+        let (is_dry_run, has_slug) = (self.dry_run == Some(true), self.slug.is_some());
+        Ok(Composed { journal, proposal, is_dry_run, has_slug })
     }
 
     fn check(&self) -> Result<()> {
@@ -241,6 +241,32 @@ impl Arguments {
     }
 }
 
+/// As on the first run of a job that names its page.
+fn offer_to_create(mut error: Error, id: &str) -> Error {
+    if error.code == "not-found" && ArtifactId::from_slug(id).is_ok() {
+        let [slug, id] = ["slug", "id"].map(wording::argument);
+        error.hint = format!(
+            "Look for it with {}. To create a public page with that id, pass {slug} instead of {id}.",
+            wording::Place::List
+        );
+    }
+    error
+}
+
+impl Published {
+    /// What the real call would do.
+    fn forecast(&self) -> String {
+        let access = if self.private.is_some() { "private, encrypted" } else { "public" };
+        let like = if self.link_is_example { "a link like " } else { "" };
+        let place = format!("{access} page at {like}{}", self.url);
+        match (self.created, self.unchanged) {
+            (true, _) => format!("would be a new {place}"),
+            (false, None) => format!("would become rev {} of the {place}", self.rev),
+            (false, Some(_)) => format!("is up to date, as rev {} of the {place}", self.rev),
+        }
+    }
+}
+
 impl Present for Published {
     fn text(&self) -> String {
         let Self { id, url, rev, .. } = self;
@@ -249,14 +275,17 @@ impl Present for Published {
             let line = |size: &publish::Size| {
                 format!("{} ({})", text::file_name(&size.name), text::size(size.bytes))
             };
-            format!(
-                "Dry run: nothing was published. {title} would have {}, {} in all: {}",
+            let files = format!(
+                "\nIt has {}, {} in all: {}",
                 text::count(sizes.len(), "file"),
                 text::size(sizes.iter().map(|size| size.bytes).sum()),
                 text::shorten(&sizes.iter().map(line).collect::<Vec<_>>().join(", "), 4000),
-            )
+            );
+            // A command prints them as a table.
+            let files = wording::for_command(files.as_str(), "");
+            format!("Dry run: nothing was published. {title} {}{files}", self.forecast())
         } else if self.unchanged.is_some() {
-            format!("Nothing to change: {title} is already so (id {id}, rev {rev}).\n{url}")
+            format!("Nothing to change: {title} is up to date (id {id}, rev {rev}).\n{url}")
         } else {
             let verb = if self.created { "Published" } else { "Updated" };
             let whole = if self.private.is_some() {

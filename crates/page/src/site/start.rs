@@ -34,9 +34,7 @@ impl Walk<'_> {
         bytes: Vec<u8>,
     ) -> Result<(), Error> {
         let text = decode_as(&path, Some(kind), bytes)?;
-        if text.trim().is_empty() {
-            self.site.warnings.add(format!("{path} is empty, so the page is blank."));
-        }
+        crate::refuse_blank(&path, &text)?;
         self.root = names::folder(&path).to_owned();
         self.add_front(mode, Some(path), kind, text);
         Ok(())

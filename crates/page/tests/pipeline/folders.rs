@@ -124,7 +124,7 @@ fn a_folder_that_cannot_be_a_site_is_refused() {
 
 #[test]
 fn a_folder_may_hold_files_up_to_the_limit() {
-    let mut workspace = Workspace::new(&[("s/index.md", "")]);
+    let mut workspace = Workspace::new(&[("s/index.md", "Front")]);
     (1..MAX_FILES).for_each(|n| workspace.set(&format!("s/{}/{n}.txt", n % 10), ""));
     assert_eq!(workspace.publish("s").files.len(), MAX_FILES + 1);
     workspace.set("s/one-more.txt", "");

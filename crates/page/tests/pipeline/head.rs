@@ -51,13 +51,11 @@ fn a_fragment_becomes_a_document() {
 </html>
 "#;
     check(" <!DOCTYPE html>\n<header>x</header>\n\n", expected);
-    check("", &expected.replace("<header>x</header>", ""));
 }
 
 #[test]
-fn an_empty_file_earns_a_warning() {
-    let bundle = Workspace::new(&[("p.md", " \n")]).publish("p.md");
-    assert_eq!(bundle.warnings, ["p.md is empty, so the page is blank."]);
+fn an_empty_file_is_refused() {
+    assert_eq!(Workspace::new(&[("p.md", " \n")]).refusal("p.md").message, "p.md is empty.");
 }
 
 #[test]
