@@ -1,6 +1,7 @@
 /** The MCP door, with the official SDK's client, which checks each result against its output schema. */
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
@@ -25,10 +26,8 @@ for (const [era, mode] of [
     const capabilities = { ...(answer && { elicitation: { form: {} } }), ...(roots && { roots: {} }) };
     const client = new Client({ name: 'test', version: '1' }, { capabilities, versionNegotiation: { mode } });
     if (answer) client.setRequestHandler('elicitation/create', ({ params }) => answer(params));
-    if (roots)
-      client.setRequestHandler('roots/list', () => ({
-        roots: roots.map((root) => ({ uri: pathToFileURL(root).href })),
-      }));
+    const listed = () => ({ roots: roots.map((root) => ({ uri: pathToFileURL(root).href })) });
+    if (roots) client.setRequestHandler('roots/list', Array.isArray(roots) ? listed : roots);
     const args = cli.commandLine(['mcp', ...flags]);
     await client.connect(new StdioClientTransport({ command: process.execPath, args, ...cli.options }));
     t.after(() => client.close());
@@ -138,10 +137,42 @@ for (const [era, mode] of [
       assert.equal((await tryOn(rooted, 'a.md')).structuredContent.title, 'A');
       assert.equal((await tryOn(rooted, join(roots[1], 'b.md'))).structuredContent.title, 'B');
       assertFailed(await tryOn(rooted, join(cli.workspace, 'report.md')), /outside-workspace/);
+      const assets = [{ path: join(roots[1], 'b.md') }];
+      const inline = await rooted.call('artifact_publish', { content: 'C', path: '', assets, dryRun: true });
+      assert.ok(inline.structuredContent.files.includes('b.md'));
       const pinned = await connect(t, cli, { roots, flags: ['--root', '.'] });
       assertFailed(await tryOn(pinned, join(roots[0], 'a.md')), /outside-workspace/);
       const desktop = await connect(t, makeCli({ workspace: '/', config: site.config, env }));
       assertFailed(await tryOn(desktop, join(roots[0], 'a.md')), /no-workspace/);
+    });
+
+    test('works in the current folder if its roots are of no use', async (t) => {
+      const { cli } = await startCli(t, REPORT);
+      const remote = () => ({ roots: [{ uri: 'file://far/a%2Fb' }] });
+      const failing = [() => Promise.reject(new Error('No folder')), () => ({ roots: [{ uri: '/bare' }] })];
+      // From 2026, a client's own failure never reaches the server.
+      for (const roots of [remote, ...(era === '2025' ? failing : [])]) {
+        const { call } = await connect(t, cli, { roots });
+        const { structuredContent } = await call('artifact_publish', { path: 'report.md', dryRun: true });
+        assert.equal(structuredContent.title, 'Report');
+      }
+    });
+
+    test('keeps a file private that was, through a linked root too, and tells the user otherwise', async (t) => {
+      const { cli, site } = await startCli(t, REPORT);
+      await cli.publish('report.md', '--private');
+      await cli.run(['htmlrun', 'login', '--yes'], await site.github.htmlRun.addToken());
+      const roots = [join(scratchFolder(), 'shortcut')];
+      symlinkSync(cli.workspace, roots[0]);
+      const questions = [];
+      const answer = ({ message }) => (questions.push(message), ACCEPT);
+      const { call } = await connect(t, cli, { roots, answer });
+      await call('artifact_publish', { path: 'report.md', private: false });
+      await call('artifact_publish', { path: 'report.md', private: false, slug: 'open' });
+      await call('htmlrun', { action: 'publish', file: 'report.md' });
+      assert.match(questions[0], /^Publish private link/);
+      assert.match(questions[1], /^Publish public page[^]*privately before/);
+      assert.match(questions[2], /privately before/);
     });
 
     test('cancels a call, which drops its request', async (t) => {

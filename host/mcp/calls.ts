@@ -57,16 +57,30 @@ export class Calls {
 
 /** The root that holds the absolute path which the call names, else the first, else the current folder. */
 async function workspaceOf(client: Client, args: Record<string, unknown>): Promise<string | undefined> {
-  const answer = client.capabilities.roots && (await client.ask(inputRequired.listRoots()));
-  const roots = answer?.kind === 'roots' ? answer.roots.map(({ uri }) => fileURLToPath(uri)) : [];
-  const named = args['file'] ?? args['path'];
+  const roots = (await client.roots()).flatMap(localFolder);
+  const named = firstPath(args);
   const holds = (root: string) =>
-    typeof named === 'string' &&
+    named !== undefined &&
     isAbsolute(named) &&
     `${named}${sep}`.startsWith(root.endsWith(sep) ? root : root + sep);
   // Desktop apps start their servers in the root of the disk, which nobody means as a workspace.
   const current = process.cwd() === dirname(process.cwd()) ? undefined : process.cwd();
   return roots.find(holds) ?? roots[0] ?? current;
+}
+
+/** A root may be on another machine. */
+function localFolder(uri: string): string[] {
+  try {
+    return [fileURLToPath(uri)];
+  } catch {
+    return [];
+  }
+}
+
+/** The page's path, else that of its first asset. A model may give a blank for what it does not mean. */
+function firstPath({ file, path, assets }: Record<string, unknown>): string | undefined {
+  const ofAssets = Array.isArray(assets) ? assets.map((asset: { path?: unknown } | null) => asset?.path) : [];
+  return [file, path, ...ofAssets].find((each): each is string => typeof each === 'string' && each !== '');
 }
 
 /** A client that names no mode has forms. */

@@ -32,6 +32,8 @@ export interface Client {
   capabilities: ClientCapabilities;
   signal: AbortSignal;
   ask(request: InputRequest): Promise<InputResponseView>;
+  /** The addresses of its roots. None if it has none, or fails to list them. */
+  roots(): Promise<string[]>;
   progress(message: string): void;
 }
 
@@ -57,10 +59,7 @@ export class Conversations {
   }
 
   #capabilities({ mcpReq: { envelope } }: ServerContext): ClientCapabilities {
-    const declared = (envelope as Record<string, ClientCapabilities> | undefined)?.[
-      CLIENT_CAPABILITIES_META_KEY
-    ];
-    return declared ?? this.#server.getClientCapabilities() ?? {};
+    return declaredCapabilities(envelope) ?? this.#server.getClientCapabilities() ?? {};
   }
 
   #resume(state: string, tool: string): Conversation {
@@ -82,6 +81,11 @@ export class Conversations {
   }
 }
 
+/** From 2026, each request carries them. */
+function declaredCapabilities(envelope: unknown): ClientCapabilities | undefined {
+  return (envelope as Record<string, ClientCapabilities> | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
+}
+
 /** One call, across the requests that carry it. */
 class Conversation {
   readonly tool: string;
@@ -101,6 +105,7 @@ class Conversation {
         capabilities,
         signal: this.#cancellation.signal,
         ask: (request) => this.#ask(request),
+        roots: async () => (capabilities.roots ? this.#roots() : []),
         progress: (message) => this.#progress(message),
       });
   }
@@ -140,6 +145,17 @@ class Conversation {
       this.state = crypto.randomUUID();
       this.#turn.resolve(inputRequired({ inputRequests: { [KEY]: request }, requestState: this.state }));
     });
+  }
+
+  async #roots(): Promise<string[]> {
+    const { envelope, send } = this.#context!.mcpReq;
+    // A client from before 2026 is asked directly: in a round that the SDK plays, its error would end the call.
+    const answer = declaredCapabilities(envelope)
+      ? await this.#ask(inputRequired.listRoots())
+      : await send({ method: 'roots/list' }, { signal: this.#cancellation.signal }).catch(() => ({
+          roots: [],
+        }));
+    return 'roots' in answer ? answer.roots.map(({ uri }) => uri) : [];
   }
 
   #progress(message: string): void {
