@@ -63,7 +63,7 @@ pub fn build(options: &Options, wish: Wish) -> Result<Built> {
     let given = Given { path, content, kind, title, description, assets, private: None };
     let (mut wish, source) = compose::Wish::load(options, given)?;
     let (draft, edition) = wish.first_draft(source.ok_or_else(no_one_page)?)?;
-    let page::Bundle { files, mut warnings } = compose::bundle(options, draft, &edition, None);
+    let page::Bundle { files, mut warnings, .. } = compose::bundle(options, draft, &edition, None);
 
     let mut screening = Screening::new(options.block_secrets);
     screening.check_bundle(&files);

@@ -17,7 +17,7 @@ pub struct Standalone {
 pub fn to_document(draft: Draft, name: &str) -> Result<Standalone> {
     let (title, description) = (draft.title.clone(), draft.description.clone());
     // Who may read the page and how it is served are the destination's settings.
-    let page::Bundle { files, mut warnings } = draft.finish(&page::Head {
+    let page::Bundle { files, mut warnings, .. } = draft.finish(&page::Head {
         title: title.as_deref().unwrap_or(name),
         description: description.as_deref(),
         url: None,

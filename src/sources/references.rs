@@ -79,6 +79,12 @@ impl page::Context for Lent<'_> {
         Ok(children.collect())
     }
 
+    fn workspace_path(&mut self, absolute: &str) -> Option<String> {
+        self.admit("").ok()?;
+        let entry = workspace::stat(absolute).ok()?;
+        (entry.kind == workspace::Kind::File).then_some(entry.path)
+    }
+
     fn read_kept(&mut self, name: &str) -> Result<Vec<u8>, Unavailable> {
         self.published.read(name).map_err(fatal)?.ok_or(Unavailable::Missing)
     }

@@ -23,7 +23,7 @@ const PATH: &AsciiSet = &DELIMITERS.add(b'%').add(b'?').add(b'#').add(b'&').add(
 const SYNTAX: &AsciiSet = &CONTROLS.add(b'%').add(b'?').add(b'#').add(b'\\');
 
 /// No file system takes a longer path.
-const MAX_LENGTH: usize = 4096;
+pub const MAX_LENGTH: usize = 4096;
 
 /// An address with no scheme and no host.
 #[derive(Clone, Debug)]
@@ -78,6 +78,29 @@ impl Address {
         is_on_disk(&self.path)
     }
 
+    /// The absolute path that it would be on the author's machine.
+    pub fn path_on_disk(&self) -> Option<&str> {
+        let Some(url) = after_prefix(&self.path, "file:") else {
+            return may_be_on_disk(&self.path).then_some(&self.path);
+        };
+        let path = after_prefix(url, "//localhost").or(url.strip_prefix("//")).unwrap_or(url);
+        let path = path.strip_prefix('/').filter(|rest| has_drive(rest)).unwrap_or(path);
+        (path.starts_with('/') || has_drive(path)).then_some(path)
+    }
+
+    /// Written out, with a relative path in place of its own.
+    pub fn with_path(&self, path: &str) -> String {
+        self.completed(dotted(utf8_percent_encode(path, PATH).to_string()), &self.query)
+    }
+
+    fn completed(&self, mut address: String, query: &[String]) -> String {
+        if !query.is_empty() {
+            address.push('?');
+            address.extend(utf8_percent_encode(&query.join("&"), DELIMITERS));
+        }
+        address + &self.fragment()
+    }
+
     /// Whether the query says more than a version.
     pub fn has_own_query(&self) -> bool {
         !self.query.iter().all(|part| is_version(part))
@@ -113,11 +136,7 @@ impl Address {
         if self.path.starts_with("./") {
             address = dotted(address);
         }
-        if !query.is_empty() {
-            address.push('?');
-            address.extend(utf8_percent_encode(&query.join("&"), DELIMITERS));
-        }
-        Some(address + &self.fragment())
+        Some(self.completed(address, &query))
     }
 }
 
@@ -151,9 +170,16 @@ pub fn has_scheme(address: &str) -> bool {
     address.starts_with(|c: char| c.is_ascii_alphabetic()) && rest.starts_with(':')
 }
 
+pub fn may_be_on_disk(address: &str) -> bool {
+    address.starts_with('/') || is_on_disk(address)
+}
+
 fn is_on_disk(address: &str) -> bool {
-    after_prefix(address, "file:").is_some()
-        || matches!(address.as_bytes(), [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic())
+    after_prefix(address, "file:").is_some() || has_drive(address)
+}
+
+fn has_drive(address: &str) -> bool {
+    matches!(address.as_bytes(), [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic())
 }
 
 fn is_version(parameter: &str) -> bool {

@@ -100,6 +100,10 @@ pub trait Context {
     /// The caller applies the path guard and the size limit.
     fn read(&mut self, path: &str) -> Result<Vec<u8>, Unavailable>;
     fn children(&mut self, folder: &str) -> Result<Vec<Child>, Unavailable>;
+    /// The workspace path of the file that has this absolute path, if it is one of the workspace's.
+    fn workspace_path(&mut self, _absolute: &str) -> Option<String> {
+        None
+    }
     /// The bytes of a file named in [`Request::kept`], or of the `index.html` that is being
     /// replaced (`Missing` is a fine answer for that one). It may cost a round trip.
     fn read_kept(&mut self, name: &str) -> Result<Vec<u8>, Unavailable>;
@@ -127,7 +131,7 @@ pub struct Request {
     pub source: Source,
     /// Files named in the call, already read.
     pub assets: Files,
-    /// Files that are published already and stay, so not the old source: name to git blob id, in hex.
+    /// Files that are published already, but for the old source: name to git blob id, in hex.
     pub kept: BTreeMap<String, String>,
 }
 
@@ -152,6 +156,8 @@ pub struct Draft {
 pub struct Bundle {
     /// `index.html`, the author's source where that differs, and the assets.
     pub files: Files,
+    /// Files of [`Request::kept`] that leave: nothing refers to them, or their folder lost them.
+    pub dropped: Vec<String>,
     pub warnings: Vec<String>,
 }
 

@@ -17,6 +17,8 @@ const MARKER: &str = "data-dsh-artifacts";
 pub const SOURCE_NOTE: &str = "dsh-pages-source";
 /// Gives, as JSON, the published names that do not follow from the page's addresses alone.
 pub const ALIASES_NOTE: &str = "dsh-pages-aliases";
+/// Says why each file is published.
+pub const FILES_NOTE: &str = "dsh-pages-files";
 
 const CHARSET: &str = r#"<meta charset="utf-8">"#;
 const MARKED_CHARSET: &str = r#"<meta charset="utf-8" data-dsh-artifacts>"#;
@@ -85,7 +87,7 @@ pub fn settle(html: &str, splice: &mut Splice) {
         let tag = &html[span.clone()];
         if tag == MARKED_CHARSET {
             splice.replace(span, CHARSET);
-        } else if tag.contains(SOURCE_NOTE) || tag.contains(ALIASES_NOTE) {
+        } else if [SOURCE_NOTE, ALIASES_NOTE, FILES_NOTE].iter().any(|note| tag.contains(note)) {
             splice.replace(with_indent(html, span), "");
         }
     }

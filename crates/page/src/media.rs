@@ -5,6 +5,8 @@ use crate::names::extension;
 pub const CSS: &str = "text/css";
 pub const JAVASCRIPT: &str = "text/javascript";
 pub const HTML: &str = "text/html";
+pub const JSON: &str = "application/json";
+pub const SVG: &str = "image/svg+xml";
 
 pub fn media_type(name: &str) -> &'static str {
     match extension(name).as_str() {
@@ -18,7 +20,7 @@ pub fn media_type(name: &str) -> &'static str {
         "ico" | "cur" => "image/x-icon",
         "jpg" | "jpeg" | "jfif" => "image/jpeg",
         "png" => "image/png",
-        "svg" => "image/svg+xml",
+        "svg" => SVG,
         "webp" => "image/webp",
         "aac" => "audio/aac",
         "flac" => "audio/flac",
@@ -37,7 +39,7 @@ pub fn media_type(name: &str) -> &'static str {
         "csv" => "text/csv",
         "md" | "markdown" | "mdown" | "tsv" | "txt" => "text/plain",
         "vtt" => "text/vtt",
-        "json" | "geojson" | "map" | "webmanifest" => "application/json",
+        "json" | "geojson" | "map" | "webmanifest" => JSON,
         "pdf" => "application/pdf",
         "wasm" => "application/wasm",
         "xml" => "application/xml",

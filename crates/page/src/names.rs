@@ -3,6 +3,8 @@
 //! A *place* is a file's path as seen from the front page's folder, so it may start with `../`.
 //! A published name depends on the place alone, which lets a stored source find its assets again.
 
+use icu_normalizer::uts46::Uts46MapperBorrowed;
+
 use crate::Kind;
 
 pub const INDEX: &str = "index.html";
@@ -62,6 +64,25 @@ pub fn front_page_rank(path: &str) -> Option<u8> {
         ("readme", Kind::Markdown) => Some(3),
         _ => None,
     }
+}
+
+/// Equal for names that differ only in letter case, or in whether accents are composed.
+pub fn folded(name: &str) -> String {
+    if name.is_ascii() {
+        return name.to_ascii_lowercase();
+    }
+    // `url` links this normaliser's tables anyway. It does more than compose, such as turn ① into 1,
+    // so a character that it would change on its own goes round it.
+    let mapper = Uts46MapperBorrowed::new();
+    let composed = |text: &str| mapper.map_normalize(text.chars()).collect::<String>();
+    let (name, mut result, mut start) = (name.to_lowercase(), String::new(), 0);
+    for (at, character) in name.match_indices(|c: char| !c.is_ascii()) {
+        if composed(character) != character {
+            result += &(composed(&name[start..at]) + character);
+            start = at + character.len();
+        }
+    }
+    result + &composed(&name[start..])
 }
 
 pub fn folder(path: &str) -> &str {

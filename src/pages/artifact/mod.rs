@@ -41,6 +41,7 @@ pub struct Edition {
 pub enum Prefetch {
     Nothing,
     Source,
+    PageAndSource,
     File(String),
 }
 
@@ -188,8 +189,12 @@ pub(super) fn texts(prefetch: &Prefetch, known: Option<&Entry>, has_key: bool) -
         (Prefetch::Nothing, _) => vec![],
         (Prefetch::File(name), _) => vec![name.as_str()],
         (Prefetch::Source, Some(PageKind::Markdown)) => vec![MARKDOWN_SOURCE],
-        (Prefetch::Source, Some(PageKind::Html)) => vec![INDEX, "source.html"],
-        (Prefetch::Source, None) => vec![INDEX, MARKDOWN_SOURCE, "source.html"],
+        (Prefetch::Source | Prefetch::PageAndSource, Some(PageKind::Html)) => {
+            vec![INDEX, "source.html"]
+        }
+        (Prefetch::Source | Prefetch::PageAndSource, _) => {
+            vec![INDEX, MARKDOWN_SOURCE, "source.html"]
+        }
     };
     names.into_iter().map(str::to_owned).collect()
 }

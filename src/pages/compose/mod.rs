@@ -40,6 +40,9 @@ fn add_bundle(pages: &Pages, proposal: &mut Proposal, draft: Draft) -> Result<()
     let Proposal { spot, after, origins, warnings, .. } = proposal;
     let bundle = bundle(&pages.options, draft, after, after.key.is_none().then_some(&spot.url));
     warnings.extend(bundle.warnings);
+    for name in &bundle.dropped {
+        after.files.remove(name);
+    }
     for (name, page::File { bytes, origin, rendered }) in bundle.files {
         if name == private::SEALED_FILE {
             return Err(Error::argument(

@@ -44,16 +44,16 @@ pub fn update(
     reference: &str,
     mut update: Update,
 ) -> Result<Proposal> {
+    // The published page says which file is its source, and why each of the others is there.
     let prefetch = match &update.source {
-        // Inline HTML may rely on how the published page loads its scripts.
-        None | Some(Source::Inline { kind: Kind::Html, .. }) => Prefetch::Source,
-        // The published page says which file is its source.
-        Some(Source::File { kind: Kind::Html, bytes, .. })
-            if bytes.len() <= MAX_PREFETCHED_BYTES =>
+        None => Prefetch::PageAndSource,
+        Some(Source::File { bytes, .. }) if bytes.len() > MAX_PREFETCHED_BYTES => Prefetch::Nothing,
+        Some(Source::Inline { kind: Kind::Markdown, text })
+            if text.len() > MAX_PREFETCHED_BYTES =>
         {
-            Prefetch::File(INDEX.to_owned())
+            Prefetch::Nothing
         }
-        Some(_) => Prefetch::Nothing,
+        Some(_) => Prefetch::File(INDEX.to_owned()),
     };
     let history = journal.earlier.is_some().then_some(change::RECENT);
     let wants = Wants { site_files: true, history, ..Wants::default() };
@@ -135,7 +135,7 @@ fn stay_private(proposal: &mut Proposal) -> Result<()> {
     Ok(())
 }
 
-/// Drafts the page again if the update calls for it, and leaves in `after` only the files that stay.
+/// Drafts the page again if the update calls for it, and leaves in `after` only the files that may stay.
 fn redraft(
     pages: &Pages,
     spot: &mut Spot,
@@ -173,13 +173,11 @@ fn redraft(
             Source::Stored { kind, text: retitled.unwrap_or(text) }
         }
     };
-    if matches!(source, Source::Folder { .. }) {
-        after.files.retain(|name, _| location::is_hidden(name));
-    } else {
-        let assets = spot.assets(pages, current)?;
-        after.files.retain(|name, _| assets.contains_key(name));
-    }
-    let kept = after.files.iter().map(|(name, blob)| (name.clone(), blob.id.as_str().to_owned()));
+    let assets = spot.assets(pages, current)?;
+    after.files.retain(|name, _| assets.contains_key(name));
+    // A hidden file was put there by hand, and is none of the page's business.
+    let kept = after.files.iter().filter(|(name, _)| !location::is_hidden(name));
+    let kept = kept.map(|(name, blob)| (name.clone(), blob.id.as_str().to_owned()));
     let request = page::Request { source, assets: wish.assets, kept: kept.collect() };
     wish.loader.draft(request, &mut Kept { pages, spot, files: &current.files, may_grow }).map(Some)
 }

@@ -21,7 +21,12 @@ struct Writer<'a> {
     marked_tags: String,
     /// The version of each script and stylesheet that has its final bytes.
     stamps: Vec<Option<String>>,
-    scripts: Vec<Id>,
+    has_several_scripts: bool,
+    /// The scripts that no page loads as a classic one, which a computed `import()` may mean.
+    importable: Vec<Id>,
+    pages: usize,
+    /// How many entries have been added to import maps.
+    map_entries: usize,
     /// What the way back to the front page says.
     home: Option<String>,
 }
@@ -31,7 +36,10 @@ pub fn bundle(site: Site, head: &Head) -> Bundle {
         head,
         marked_tags: marked::tags(head),
         stamps: vec![None; site.nodes.len()],
-        scripts: site.ids().filter(|&id| site[id].is_script()).collect(),
+        has_several_scripts: site.nodes.iter().filter(|node| node.is_script()).nth(1).is_some(),
+        importable: modules::importable(&site),
+        pages: site.nodes.iter().filter(|node| matches!(node.body, Body::Html(_))).count(),
+        map_entries: 0,
         home: site.summary().1,
         site,
     };
@@ -58,7 +66,9 @@ pub fn bundle(site: Site, head: &Head) -> Bundle {
             files.insert(node.name.clone(), File { bytes, origin: node.origin.clone(), rendered });
         }
     }
-    Bundle { files, warnings: writer.site.warnings.into_list() }
+    let Site { mut dropped, warnings, .. } = writer.site;
+    dropped.retain(|name| !files.contains_key(name));
+    Bundle { files, dropped, warnings: warnings.into_list() }
 }
 
 /// Every file, with a stylesheet after those that it imports, whose versions it holds.

@@ -9,25 +9,57 @@ use super::Writer;
 use crate::address::{Version, dotted, href, is_path_specifier, plain_href};
 use crate::import_map::{Change, ImportMap};
 use crate::scan::Role;
-use crate::site::{FRONT, Id};
+use crate::site::{FRONT, Id, Site};
+
+/// The most entries that a site's import maps get in all. Each page has a map of its own, so without
+/// a limit the site would grow as its pages times its modules.
+const MAX_ENTRIES: usize = 20_000;
+
+pub fn importable(site: &Site) -> Vec<Id> {
+    let mut is_classic = vec![false; site.nodes.len()];
+    for edge in site.nodes.iter().flat_map(|node| &node.edges) {
+        is_classic[edge.target] |= edge.reference.role == Role::Script;
+    }
+    site.ids().filter(|&id| site[id].is_script() && !is_classic[id]).collect()
+}
 
 /// The modules that a page may load.
 #[derive(Default)]
 struct Modules {
     by_path: BTreeSet<Id>,
     by_name: BTreeMap<String, Id>,
+    /// Whether it may load any script at all.
+    needs_all: bool,
 }
 
 impl Writer<'_> {
-    /// The page's own map, with working addresses and an entry for each module.
-    pub(super) fn import_map(&self, page: Id, own: &ImportMap) -> ImportMap {
+    /// The page's own map, with working addresses, and whether it has an entry for each module.
+    pub(super) fn import_map(&mut self, page: Id, own: &ImportMap) -> (ImportMap, bool) {
+        let Modules { mut by_path, mut by_name, needs_all } = self.modules(page);
+        let all_fit = self.pages * self.importable.len() <= MAX_ENTRIES;
+        if needs_all && all_fit {
+            by_path.extend(&self.importable);
+        }
+        by_path.retain(|&id| self.stamps[id].is_some());
+        let fits = self.map_entries + by_path.len() <= MAX_ENTRIES;
+        if !fits {
+            by_path.clear();
+        }
+        self.map_entries += by_path.len();
+        if !fits || needs_all && !all_fit {
+            self.site.warnings.add(
+                "The site has too many pages and modules to give every module a version, so a \
+                 browser may use cached ones for a while after an update.",
+            );
+        }
+
         let from = &self.site[page].name;
         let mut map = own.clone();
         let targets: BTreeMap<&str, Id> =
             self.site[page].own_imports.iter().map(|(path, id)| (path.as_str(), *id)).collect();
         map.update(|_, address| {
             let Some(&id) = targets.get(address.path.as_str()) else { return Change::Keep };
-            let stamp = self.stamps[id].as_deref().filter(|_| !address.has_own_query());
+            let stamp = self.stamps[id].as_deref().filter(|_| fits && !address.has_own_query());
             let address = address.rewritten(
                 from,
                 &self.site[id].name,
@@ -36,11 +68,10 @@ impl Writer<'_> {
             address.map_or(Change::Keep, |address| Change::Set(dotted(address)))
         });
 
-        let Modules { by_path, mut by_name } = self.modules(page);
         for (specifier, _) in own.local_entries() {
             by_name.remove(&specifier);
         }
-        for id in by_path.into_iter().filter(|&id| self.stamps[id].is_some()) {
+        for id in by_path {
             let name = &self.site[id].name;
             by_name.insert(dotted(plain_href(from, name)), id);
             // To a browser, `(` and `%28` are different modules.
@@ -49,20 +80,19 @@ impl Writer<'_> {
             }
         }
         for (specifier, id) in by_name {
-            let version =
-                self.stamps[id].as_ref().map_or_else(String::new, |stamp| format!("?v={stamp}"));
+            let version = self.stamps[id]
+                .as_ref()
+                .filter(|_| fits)
+                .map_or_else(String::new, |stamp| format!("?v={stamp}"));
             map.add(specifier, dotted(href(from, &self.site[id].name)) + &version);
         }
-        map
+        (map, fits)
     }
 
     fn modules(&self, page: Id) -> Modules {
         let site = &self.site;
-        let loaded_as = |role| {
-            let edges = site[page].edges.iter().filter(move |edge| edge.reference.role == role);
-            edges.map(|edge| edge.target).collect::<BTreeSet<Id>>()
-        };
-        let (entries, classic) = (loaded_as(Role::Module), loaded_as(Role::Script));
+        let edges = site[page].edges.iter().filter(|edge| edge.reference.role == Role::Module);
+        let entries: BTreeSet<Id> = edges.map(|edge| edge.target).collect();
         let mut modules = Modules::default();
         let mut needs_all = false;
         let published = site.published_imports.as_deref().filter(|_| page == FRONT);
@@ -94,11 +124,9 @@ impl Writer<'_> {
             stack.extend(next.into_iter().filter(|&id| seen.insert(id)));
         }
         // A lone script has nothing that could import it under another address.
-        if self.scripts.len() > 1 {
+        if self.has_several_scripts {
             modules.by_path.extend(entries);
-            if needs_all {
-                modules.by_path.extend(self.scripts.iter().filter(|id| !classic.contains(id)));
-            }
+            modules.needs_all = needs_all;
         }
         modules
     }

@@ -5,7 +5,7 @@ use html_escape::encode_text;
 use super::Writer;
 use crate::address::href;
 use crate::markdown::Rendered;
-use crate::marked::{self, ALIASES_NOTE, Additions, SOURCE_NOTE};
+use crate::marked::{self, ALIASES_NOTE, Additions, FILES_NOTE, SOURCE_NOTE};
 use crate::names::{self, INDEX};
 use crate::scan::Role;
 use crate::site::{FRONT, HtmlPage, Id};
@@ -45,7 +45,8 @@ impl Writer<'_> {
         let policies = page.outline.policies.iter().map(String::as_str);
         let is_allowed = policies.chain([self.head.csp]).all(import_map::is_allowed_by);
         let own = page.import_map.as_ref();
-        let map = own.map(|own| self.import_map(id, own)).filter(|map| Some(map) != own);
+        let (map, is_whole) = own.map(|own| self.import_map(id, own)).unzip();
+        let map = map.filter(|map| Some(map) != own);
         let is_blocked = map.is_some() && !is_allowed;
         if is_blocked {
             let file = self.site[id].label();
@@ -55,7 +56,7 @@ impl Writer<'_> {
             );
             self.site.warnings.add(warning);
         }
-        let mut splice = self.addresses(id, own.is_some() && !is_blocked);
+        let mut splice = self.addresses(id, is_whole == Some(true) && !is_blocked);
         if let Some(map) = map.filter(|_| is_allowed) {
             map.write(&page.outline, &mut splice);
         }
@@ -93,6 +94,9 @@ impl Writer<'_> {
         let mut tags = self.marked_tags.clone();
         if id == FRONT && !self.site.aliases.is_empty() {
             tags += &marked::note(ALIASES_NOTE, &serde_json::json!(self.site.aliases).to_string());
+        }
+        if id == FRONT && !self.site.files_note.is_empty() {
+            tags += &marked::note(FILES_NOTE, &self.site.files_note);
         }
         tags
     }

@@ -81,3 +81,19 @@ fn literal<'a>(source: &'a str, span: &Range<usize>) -> Cow<'a, str> {
     }
     serde_json::from_str::<String>(&format!("\"{raw}\"")).map_or(raw.into(), Cow::Owned)
 }
+
+/// The icons and screenshots of a web app manifest.
+pub fn scan_manifest(source: &str) -> Found {
+    let mut found = Found::default();
+    let mut recent = [const { Value }; 3];
+    for token in Lexer::new(source) {
+        recent.rotate_left(1);
+        recent[2] = token;
+        if let [Text(key), Mark(b':'), Text(span)] = &recent
+            && &source[key.clone()] == "src"
+        {
+            found.add(span.clone(), &literal(source, span), Role::Embed);
+        }
+    }
+    found
+}

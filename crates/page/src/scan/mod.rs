@@ -97,7 +97,7 @@ impl Found {
     }
 }
 
-/// A stylesheet or a script, in whatever encoding it was saved.
+/// A stylesheet, a script, an SVG document or a manifest, in whatever encoding it was saved.
 pub struct Code {
     saved: Vec<u8>,
     /// A UTF-16 file as UTF-8, which is what spans then refer to.
@@ -117,7 +117,12 @@ impl Code {
 
     pub fn scan(&self, name: &str) -> Found {
         let text = self.text();
-        if media_type(name) == media::CSS { css::scan(&text) } else { js::scan(&text) }
+        match media_type(name) {
+            media::CSS => css::scan(&text),
+            media::SVG => html(&text).found,
+            media::JSON => js::scan_manifest(&text),
+            _ => js::scan(&text),
+        }
     }
 
     /// Bytes that are not UTF-8 are masked one for one, so that spans hold for the saved file.

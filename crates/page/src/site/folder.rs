@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::tenure::Tenure;
 use super::walk::{Mode, Walk, too_many_files};
 use super::{Body, MAX_FILES, Node};
 use crate::names::{self, INDEX};
@@ -13,7 +14,8 @@ const MAX_DEPTH: usize = 32;
 /// Starts the walk with the folder's front page, and returns the paths of its other files.
 pub fn open(walk: &mut Walk, path: &str) -> Result<Vec<String>, Error> {
     let root = names::join("", path);
-    let children = walk.context.children(&root).map_err(|why| unavailable(path, why))?;
+    let label = if root.is_empty() { "." } else { path };
+    let children = walk.context.children(&root).map_err(|why| unavailable(label, why))?;
     let mut listing = Listing::default();
     listing.add(walk, children, 0)?;
     let Listing { mut files, hidden, packages } = listing;
@@ -30,7 +32,7 @@ pub fn open(walk: &mut Walk, path: &str) -> Result<Vec<String>, Error> {
     let front = front_pages(&files).remove(root.as_str()).map(String::from).ok_or_else(|| {
         Error::new(
             "no-front-page",
-            format!("The folder {path} has no index.html, index.md or README.md."),
+            format!("The folder \"{label}\" has no index.html, index.md or README.md."),
             "Add one as the front page, or give the path of a single file.",
         )
     })?;
@@ -57,7 +59,13 @@ pub fn add_all(walk: &mut Walk, paths: Vec<String>) -> Result<(), Error> {
             continue;
         }
         match walk.context.read(path) {
-            Ok(bytes) => sources.push((walk.add_found(place, path.clone(), bytes)?, path)),
+            Ok(bytes) => {
+                let id = walk.add_found(place, path.clone(), bytes)?;
+                if !matches!(walk.site[id].tenure, Tenure::Named(_)) {
+                    walk.site[id].tenure = Tenure::Folder;
+                }
+                sources.push((id, path));
+            }
             Err(why) => leave_out(walk, path, why)?,
         }
     }
@@ -77,7 +85,8 @@ pub fn add_all(walk: &mut Walk, paths: Vec<String>) -> Result<(), Error> {
         let Some(name) = choices.into_iter().rfind(is_free) else { continue };
         let body = Body::Text(Kind::Markdown, decode(path, bytes)?);
         let origin = source.origin.clone();
-        walk.add(Node { place: name.clone(), name, origin, body, ..Node::default() });
+        let tenure = Tenure::Folder;
+        walk.add(Node { place: name.clone(), name, origin, tenure, body, ..Node::default() });
     }
     Ok(())
 }

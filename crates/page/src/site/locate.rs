@@ -1,6 +1,7 @@
 //! Finds the file that a reference means, and decides whether the reference publishes it.
 
 use super::spot::{Spot, respelled};
+use super::tenure::Tenure;
 use super::walk::{Mode, Walk};
 use super::{Body, FRONT, Id};
 use crate::address::Address;
@@ -40,21 +41,28 @@ impl Walk<'_> {
             let name = address.reaches(&referrer.name);
             return name.and_then(|name| self.site.find(&name)).ok_or(Miss::Silent);
         }
+        self.locate_from(from, address, role)
+    }
+
+    /// For an address as its author wrote it, which starts from the file `from`.
+    pub(super) fn locate_from(
+        &mut self,
+        from: Id,
+        address: &Address,
+        role: Role,
+    ) -> Result<Id, Miss> {
         if address.is_on_disk() {
             return Err(Miss::Outside);
         }
         let spot = self.spot(from, address);
         let id = match self.gathered(&spot).or_else(|| self.published(&spot, role)) {
-            Some(id) if self.is_final(id) => self.unless_taken(id, &spot)?,
-            None if from == FRONT && self.mode == Mode::Stored => {
-                match self.recall_alias(&address.path)? {
-                    Some(id) => id,
-                    None => self.look_in_workspace(&spot, role, None)?,
-                }
-            }
-            fallback => self.look_in_workspace(&spot, role, fallback)?,
+            Some(id) if self.site[id].kept.is_none() => self.unless_taken(id, &spot)?,
+            kept => match self.named(&spot, kept)? {
+                Some(id) => id,
+                None => self.kept_or_found(from, address, &spot, role, kept)?,
+            },
         };
-        if from == FRONT && !role.is_guess() && self.needs_alias(id, &spot) {
+        if from == FRONT && self.needs_alias(id, &spot, role) {
             self.site.add_alias(&address.path, id);
         }
         Ok(if role == Role::Link { self.site.page_of(id) } else { id })
@@ -76,25 +84,51 @@ impl Walk<'_> {
             .or_else(|| self.page_at(spot).filter(|_| !role.is_guess()))
     }
 
-    /// Whether the workspace has no say. A file's page takes its assets anew; stored text does not.
-    fn is_final(&self, id: Id) -> bool {
-        self.site[id].kept.is_none() || matches!(self.mode, Mode::Inline | Mode::Stored)
+    /// A file's page takes its assets anew; text does not.
+    fn kept_or_found(
+        &mut self,
+        from: Id,
+        address: &Address,
+        spot: &Spot,
+        role: Role,
+        kept: Option<Id>,
+    ) -> Result<Id, Miss> {
+        let is_text = !self.has_workspace_layout();
+        // A page with assets has been read for its note, so asking costs nothing.
+        let may_recall = self.mode == Mode::Stored || self.previous.is_some();
+        let alias = match kept {
+            None if from == FRONT && may_recall => self.recall_alias(&address.path)?,
+            _ => None,
+        };
+        let alias = alias.filter(|&id| is_text || self.site[id].kept.is_some());
+        let published = (kept.or(alias))
+            .or_else(|| spot.names.iter().find_map(|name| self.site.find_in_any_case(name)));
+        let id = match published {
+            Some(id) if is_text => id,
+            _ => self.look_in_workspace(spot, role, published)?,
+        };
+        if alias == Some(id) {
+            self.site.add_alias(&address.path, id);
+        }
+        Ok(id)
     }
 
     /// Whether it took the workspace's layout to see that the address means this file.
-    fn needs_alias(&self, id: Id, spot: &Spot) -> bool {
-        let name = self.site[id].name.to_lowercase();
-        let is_evident = spot.names.iter().any(|evident| evident.to_lowercase() == name)
+    fn needs_alias(&self, id: Id, spot: &Spot, role: Role) -> bool {
+        let name = names::folded(&self.site[id].name);
+        let is_evident = spot.names.iter().any(|evident| names::folded(evident) == name)
             || (id == FRONT && spot.names[0] == names::name_of(INDEX));
-        !is_evident && spot.paths.iter().any(|path| self.by_origin.get(path) == Some(&id))
+        let is_gathered = || spot.paths.iter().any(|path| self.by_origin.get(path) == Some(&id));
+        let is_named = matches!(self.site[id].tenure, Tenure::Named(_));
+        !is_evident && (is_named || !role.is_guess() && is_gathered())
     }
 
-    fn look_in_workspace(&mut self, spot: &Spot, role: Role, kept: Option<Id>) -> Result<Id, Miss> {
-        let published =
-            kept.or_else(|| spot.names.iter().find_map(|name| self.site.find_in_any_case(name)));
-        if let Some(id) = published.filter(|_| matches!(self.mode, Mode::Inline | Mode::Stored)) {
-            return Ok(id);
-        }
+    fn look_in_workspace(
+        &mut self,
+        spot: &Spot,
+        role: Role,
+        published: Option<Id>,
+    ) -> Result<Id, Miss> {
         let is_asked = match role {
             // Pictures are linked to be seen at full size. Documents may not be meant for others.
             Role::Link => is_media(&spot.place),
@@ -103,14 +137,25 @@ impl Walk<'_> {
             Role::Fetch => is_media(&spot.place) && spot.place.starts_with("assets/"),
             _ => true,
         };
-        let is_named = spot.paths.iter().any(|path| self.named_origins.contains_key(path));
-        if is_asked || is_named {
+        let kept = published.filter(|&id| self.site[id].kept.is_some());
+        let takes = match kept.map(|id| &self.site[id].tenure) {
+            None => is_asked,
+            Some(Tenure::Found) => true,
+            Some(Tenure::Folder) => is_asked || role.is_guess(),
+            Some(Tenure::Unknown) => is_asked,
+            // It was named from another path, perhaps to stand in for this file.
+            Some(Tenure::Named(_)) => false,
+        };
+        if takes {
             return match (self.take_from_workspace(spot), published) {
                 (Err(Miss::Missing | Miss::Outside), Some(id)) => Ok(id),
                 (result, _) => result,
             };
         }
         if let Some(id) = published {
+            if kept.is_some() && self.site[id].tenure != Tenure::Folder {
+                self.warn_not_taken(id, spot);
+            }
             return Ok(id);
         }
         let exists = spot.paths.iter().any(|path| {
@@ -121,6 +166,19 @@ impl Walk<'_> {
             return Ok(FRONT);
         }
         Err(Miss::Unasked { role, exists })
+    }
+
+    fn warn_not_taken(&mut self, id: Id, spot: &Spot) {
+        let entry = spot.paths.iter().find_map(|path| self.entry_in_any_case(path));
+        if let Some(entry) = entry.filter(|entry| !entry.is_folder) {
+            let warning = format!(
+                "{} stays as it was published, since it may not have come from the workspace's {}.{}",
+                self.site[id].name,
+                entry.path,
+                self.advice("")
+            );
+            self.site.warnings.add(warning);
+        }
     }
 
     /// The page that a link to a folder, or with no extension, means.
@@ -139,7 +197,7 @@ impl Walk<'_> {
         let (Some(origin), [path]) = (&node.origin, &spot.paths[..]) else { return Ok(id) };
         if node.is_named
             || node.name != spot.names[0]
-            || origin.to_lowercase() == path.to_lowercase()
+            || names::folded(origin) == names::folded(path)
         {
             return Ok(id);
         }
@@ -168,6 +226,14 @@ impl Walk<'_> {
         }
         for path in &spot.paths {
             if let Some(entry) = self.entry_in_any_case(path).filter(|entry| !entry.is_folder) {
+                let real = Spot {
+                    place: String::new(),
+                    names: Vec::new(),
+                    paths: vec![entry.path.clone()],
+                };
+                if let Some(id) = self.named(&real, None)? {
+                    return Ok(id);
+                }
                 return self.take(&respelled(&spot.place, &entry.path), &entry.path);
             }
         }
@@ -183,18 +249,21 @@ impl Walk<'_> {
         {
             return Ok(id);
         }
-        let known = self.named_origins.get(path).or_else(|| self.by_origin.get(path));
-        let bytes = match known.map(|&id| &self.site[id].body) {
+        let bytes = match self.by_origin.get(path).map(|&id| &self.site[id].body) {
             Some(Body::Bytes(bytes)) => bytes.clone(),
-            _ => self.context.read(path).map_err(|why| match why {
-                Unavailable::Missing => {
-                    self.missing.insert(path.to_owned());
-                    Miss::Missing
-                }
-                Unavailable::Refused(reason) => Miss::Refused { path: path.to_owned(), reason },
-                Unavailable::Fatal(error) => Miss::Fatal(error),
-            })?,
+            _ => self.read_file(path)?,
         };
         Ok(self.add_found(place.to_owned(), path.to_owned(), bytes)?)
+    }
+
+    pub(super) fn read_file(&mut self, path: &str) -> Result<Vec<u8>, Miss> {
+        self.context.read(path).map_err(|why| match why {
+            Unavailable::Missing => {
+                self.missing.insert(path.to_owned());
+                Miss::Missing
+            }
+            Unavailable::Refused(reason) => Miss::Refused { path: path.to_owned(), reason },
+            Unavailable::Fatal(error) => Miss::Fatal(error),
+        })
     }
 }

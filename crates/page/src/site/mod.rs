@@ -1,17 +1,22 @@
 //! The files of a page and the references between them, gathered from the workspace.
 
+mod fetches;
 mod folder;
 mod locate;
+mod named;
+mod on_disk;
 mod previous;
 mod read;
 mod spot;
 mod start;
+mod tenure;
 mod walk;
 
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
 pub use start::gather;
+use tenure::Tenure;
 
 use crate::Kind;
 use crate::import_map::ImportMap;
@@ -32,12 +37,15 @@ pub const FRONT: Id = 0;
 pub struct Site {
     pub nodes: Vec<Node>,
     by_name: BTreeMap<String, Id>,
-    by_lowercase_name: BTreeMap<String, Id>,
+    by_folded_name: BTreeMap<String, Id>,
     /// Paths in the front page whose files only the workspace's layout reveals, such as the
     /// page's own file name, and the names of those files.
     pub aliases: BTreeMap<String, String>,
     /// The import map that is published now, which stands in for reading the kept scripts.
     pub published_imports: Option<Vec<(String, Id)>>,
+    /// Files that were published, and are to go unless they are published anew.
+    pub dropped: Vec<String>,
+    pub files_note: String,
     pub warnings: Warnings,
 }
 
@@ -51,8 +59,11 @@ pub struct Node {
     pub kept: Option<String>,
     /// Named in the call.
     is_named: bool,
+    tenure: Tenure,
     pub body: Body,
     pub edges: Vec<Edge>,
+    /// What it refers to by addresses that are not rewritten through `edges`.
+    uses: Vec<Id>,
     /// Imports that a prefix in an import map resolves.
     pub mapped_imports: Vec<(String, Id)>,
     /// The paths in a page's own import map.
@@ -112,6 +123,12 @@ impl Node {
         self.edges.iter().filter(loads).map(|edge| edge.target).chain(mapped)
     }
 
+    /// Every file that it refers to.
+    fn targets(&self) -> impl Iterator<Item = Id> {
+        let mapped = self.mapped_imports.iter().chain(&self.own_imports).map(|&(_, id)| id);
+        self.edges.iter().map(|edge| edge.target).chain(mapped).chain(self.uses.iter().copied())
+    }
+
     /// What warnings call it.
     pub fn label(&self) -> &str {
         match &self.origin {
@@ -147,7 +164,7 @@ impl Site {
     }
 
     fn find_in_any_case(&self, name: &str) -> Option<Id> {
-        self.by_lowercase_name.get(&name.to_lowercase()).copied()
+        self.by_folded_name.get(&names::folded(name)).copied()
     }
 
     /// Adds a file, in place of any that has its name.
@@ -158,7 +175,7 @@ impl Site {
         }
         let id = self.nodes.len();
         self.by_name.insert(node.name.clone(), id);
-        self.by_lowercase_name.entry(node.name.to_lowercase()).or_insert(id);
+        self.by_folded_name.entry(names::folded(&node.name)).or_insert(id);
         self.nodes.push(node);
         id
     }

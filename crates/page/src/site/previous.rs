@@ -20,7 +20,7 @@ impl Walk<'_> {
         }
     }
 
-    fn previous_index(&mut self) -> Result<Option<Rc<str>>, Error> {
+    pub(super) fn previous_index(&mut self) -> Result<Option<Rc<str>>, Error> {
         if self.previous.is_none() {
             let bytes = self.read_kept(INDEX)?;
             self.previous = Some(bytes.map(|bytes| String::from_utf8_lossy(&bytes).into()));
@@ -36,8 +36,7 @@ impl Walk<'_> {
             self.published_aliases = Some(serde_json::from_str(&note).unwrap_or_default());
         }
         let name = self.published_aliases.as_ref().and_then(|aliases| aliases.get(path));
-        let id = name.and_then(|name| self.site.find(name));
-        Ok(id.inspect(|&id| self.site.add_alias(path, id)))
+        Ok(name.and_then(|name| self.site.find(name)))
     }
 
     /// Reads a kept file, whose references may need new versions.

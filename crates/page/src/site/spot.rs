@@ -17,20 +17,20 @@ pub struct Spot {
     pub paths: Vec<String>,
 }
 
-/// A folder's entries, by their names in lower case.
+/// A folder's entries, by their folded names.
 pub struct Listing(BTreeMap<String, Vec<Child>>);
 
 impl Listing {
     fn new(children: Vec<Child>) -> Self {
         let mut entries = BTreeMap::<_, Vec<_>>::new();
         for child in children {
-            entries.entry(names::file_name(&child.path).to_lowercase()).or_default().push(child);
+            entries.entry(names::folded(names::file_name(&child.path))).or_default().push(child);
         }
         Self(entries)
     }
 
     fn find(&self, name: &str) -> Option<&Child> {
-        let alike = self.0.get(&name.to_lowercase())?;
+        let alike = self.0.get(&names::folded(name))?;
         alike.iter().min_by_key(|child| (names::file_name(&child.path) != name, &child.path))
     }
 }
@@ -102,7 +102,7 @@ impl Walk<'_> {
     }
 }
 
-/// `place`, with the letter case that its last parts have in `path`.
+/// `place`, with the spelling that its last parts have in `path`.
 pub fn respelled(place: &str, path: &str) -> String {
     let mut real_parts = path.rsplit('/');
     let mut parts: Vec<&str> = place
@@ -110,7 +110,7 @@ pub fn respelled(place: &str, path: &str) -> String {
         .map(|part| {
             real_parts
                 .next()
-                .filter(|real| real.to_lowercase() == part.to_lowercase())
+                .filter(|real| names::folded(real) == names::folded(part))
                 .unwrap_or(part)
         })
         .collect();

@@ -1,7 +1,5 @@
 //! From a request to the first files of the walk.
 
-use std::collections::BTreeMap;
-
 use super::walk::{Mode, Walk};
 use super::{Body, FRONT, Node, Site, folder};
 use crate::names::{self, INDEX, MARKDOWN_SOURCE};
@@ -18,7 +16,7 @@ pub fn gather(request: Request, context: &mut dyn Context) -> Result<Site, Error
         Source::Stored { kind, text } => walk.add_front(Mode::Stored, None, kind, text),
         Source::Folder { path } => others = folder::open(&mut walk, &path)?,
     }
-    walk.add_kept(kept);
+    walk.add_kept(kept)?;
     walk.add_named(assets)?;
     folder::add_all(&mut walk, others)?;
     walk.reopen_kept_pages()?;
@@ -58,24 +56,10 @@ impl Walk<'_> {
         self.by_origin.extend(origin.map(|path| (path, self.own_source)));
     }
 
-    fn add_kept(&mut self, kept: BTreeMap<String, String>) {
-        for (name, blob) in kept.into_iter().filter(|(name, _)| names::suits_an_asset(name)) {
-            self.site.put(Node { name, kept: Some(blob), ..Node::default() });
-        }
-    }
-
     fn add_named(&mut self, assets: Files) -> Result<(), Error> {
         for (name, file) in assets {
             check_name(&name)?;
-            let id = self.add(Node {
-                place: names::place_of(&name),
-                name,
-                origin: file.origin.clone(),
-                is_named: true,
-                body: Body::Bytes(file.bytes),
-                ..Node::default()
-            });
-            self.named_origins.extend(file.origin.map(|path| (path, id)));
+            let id = self.add_named_file(name, file.origin, file.bytes);
             self.replaces_stylesheet |= self.site[id].is_stylesheet();
             self.replaces_script |= self.site[id].is_script();
             let page = &self.site[self.site.page_of(id)];

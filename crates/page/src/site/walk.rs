@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::locate::Miss;
 use super::spot::Listing;
+use super::tenure::Tenure;
 use super::{Body, Edge, FRONT, Id, MAX_FILES, Node, Site};
 use crate::address::Address;
 use crate::names;
@@ -28,7 +29,10 @@ pub struct Walk<'a> {
     /// The file that holds the front page's source.
     pub(super) own_source: Id,
     pub(super) by_origin: BTreeMap<String, Id>,
+    /// The files that this call or an earlier one named, by the digests of their paths.
     pub(super) named_origins: BTreeMap<String, Id>,
+    /// Whether the published page has a folder's files.
+    pub(super) was_folder: bool,
     pub(super) replaces_stylesheet: bool,
     pub(super) replaces_script: bool,
     pub(super) reopened: BTreeSet<Id>,
@@ -45,6 +49,8 @@ pub struct Walk<'a> {
     pub(super) rebased_list: Option<Id>,
     pub(super) has_rebased_loader: bool,
     pub(super) queue: VecDeque<Id>,
+    /// References in scripts that start from the page.
+    pub(super) fetches: Vec<(Id, Reference)>,
     /// References that publish nothing, whose files may yet be found by others.
     waiting: Vec<(Id, Reference)>,
 }
@@ -59,6 +65,7 @@ impl<'a> Walk<'a> {
             own_source: FRONT,
             by_origin: BTreeMap::new(),
             named_origins: BTreeMap::new(),
+            was_folder: false,
             replaces_stylesheet: false,
             replaces_script: false,
             reopened: BTreeSet::new(),
@@ -71,8 +78,14 @@ impl<'a> Walk<'a> {
             rebased_list: None,
             has_rebased_loader: false,
             queue: VecDeque::new(),
+            fetches: Vec::new(),
             waiting: Vec::new(),
         }
+    }
+
+    /// Whether the page is read from the workspace, so that its addresses are true paths there.
+    pub(super) fn has_workspace_layout(&self) -> bool {
+        matches!(self.mode, Mode::File | Mode::Folder)
     }
 
     pub(super) fn add(&mut self, node: Node) -> Id {
@@ -91,24 +104,33 @@ impl<'a> Walk<'a> {
             return Err(too_many_files());
         }
         let (name, origin) = (names::name_of(&place), Some(path.clone()));
-        let id =
-            self.add(Node { name, place, origin, body: Body::Bytes(bytes), ..Node::default() });
+        let tenure = match self.site.find(&name).map(|id| self.site[id].tenure.clone()) {
+            Some(Tenure::Named(_)) => Tenure::named(&path),
+            earlier => earlier.unwrap_or_default(),
+        };
+        let body = Body::Bytes(bytes);
+        let id = self.add(Node { name, place, origin, tenure, body, ..Node::default() });
         self.by_origin.entry(path).or_insert(id);
         Ok(id)
     }
 
     pub(super) fn run(mut self) -> Result<Site, Error> {
-        while let Some(id) = self.queue.pop_front() {
-            self.read(id)?;
+        while !self.queue.is_empty() {
+            while let Some(id) = self.queue.pop_front() {
+                self.read(id)?;
+            }
+            if !self.fetches.is_empty() {
+                self.follow_fetches()?;
+            }
         }
         for (from, reference) in std::mem::take(&mut self.waiting) {
-            let base = self.base(from, reference.role);
-            match self.locate(base, &reference.address, reference.role) {
-                Ok(target) => self.site[from].edges.push(Edge { reference, base, target }),
+            match self.locate(from, &reference.address, reference.role) {
+                Ok(target) => self.site[from].edges.push(Edge { reference, base: from, target }),
                 Err(miss) => self.report(from, &reference.address, miss)?,
             }
         }
         self.check_base();
+        self.settle_tenures();
         self.recall_imports()?;
         Ok(self.site)
     }
@@ -116,24 +138,22 @@ impl<'a> Walk<'a> {
     pub(super) fn follow(&mut self, from: Id, found: Found) -> Result<(), Error> {
         self.site[from].has_computed_import = found.has_computed_import;
         for reference in found.references {
-            let base = self.base(from, reference.role);
-            match self.locate(base, &reference.address, reference.role) {
+            if reference.role == Role::Fetch && self.site[from].is_script() {
+                self.fetches.push((from, reference));
+                continue;
+            }
+            match self.locate(from, &reference.address, reference.role) {
                 Ok(target) => {
                     if reference.role == Role::Stylesheet && self.replaces_stylesheet {
                         self.reopen(target)?;
                     }
-                    self.site[from].edges.push(Edge { reference, base, target });
+                    self.site[from].edges.push(Edge { reference, base: from, target });
                 }
                 Err(Miss::Unasked { .. }) => self.waiting.push((from, reference)),
                 Err(miss) => self.report(from, &reference.address, miss)?,
             }
         }
         found.bare_imports.into_iter().try_for_each(|specifier| self.follow_bare(from, specifier))
-    }
-
-    /// A script fetches relative to the page that runs it, which is taken to be the front page.
-    fn base(&self, from: Id, role: Role) -> Id {
-        if role == Role::Fetch && !self.site[from].is_page() { FRONT } else { from }
     }
 
     fn follow_bare(&mut self, from: Id, specifier: String) -> Result<(), Error> {
@@ -161,10 +181,6 @@ impl<'a> Walk<'a> {
     /// Turns a miss into a warning, unless it is fatal.
     pub(super) fn report(&mut self, from: Id, address: &Address, miss: Miss) -> Result<(), Error> {
         let (file, target) = (self.site[from].label(), &address.path);
-        let advice = |alternative: &str| {
-            let way = self.context.way_to_add_a_file();
-            way.map(|way| format!(" To publish it, {way}{alternative}.")).unwrap_or_default()
-        };
         let warning = match miss {
             Miss::Fatal(error) => return Err(error),
             Miss::Silent | Miss::Unasked { role: Role::Fetch | Role::Beside, exists: false } => {
@@ -182,14 +198,19 @@ impl<'a> Walk<'a> {
             ),
             Miss::Unasked { role: Role::Link, .. } => format!(
                 "{file} links to {target}, which is not published, so the link will not work.{}",
-                advice(", or publish a folder that holds both")
+                self.advice(", or publish a folder that holds both")
             ),
             Miss::Unasked { .. } => {
-                format!("{file} seems to load {target}, which is not published.{}", advice(""))
+                format!("{file} seems to load {target}, which is not published.{}", self.advice(""))
             }
         };
         self.site.warnings.add(warning);
         Ok(())
+    }
+
+    pub(super) fn advice(&self, alternative: &str) -> String {
+        let way = self.context.way_to_add_a_file();
+        way.map(|way| format!(" To publish it, {way}{alternative}.")).unwrap_or_default()
     }
 
     pub(super) fn warn_left_out(&mut self, path: &str, reason: &str) {

@@ -110,7 +110,8 @@ fn a_link_works_when_its_file_is_published_for_another_reason() {
     let mut workspace = Workspace::new(&[("p.html", &html), ("a.csv", ""), ("out/b.csv", "b")]);
     let bundle = workspace.publish_with("p.html", &[("b.csv", "out/b.csv")]);
     assert_warns(&bundle.warnings, &[]);
-    assert_eq!(text(&bundle, "out/b.csv"), "b");
+    assert_eq!(names(&bundle), ["a.csv", "b.csv", "index.html", "source.html"]);
+    assert_holds(text(&bundle, "index.html"), &[r#"href="b.csv""#]);
 }
 
 #[test]
@@ -210,4 +211,84 @@ fn inline_text_finds_assets_and_then_the_workspace() {
     let source = Source::Inline { kind: Kind::Markdown, text: "![](a.png) ![](b.png)".into() };
     let bundle = workspace.build(source, &[("a.png", "out/x.png")], &HEAD).unwrap();
     assert_eq!((text(&bundle, "a.png"), text(&bundle, "b.png")), ("named", "b"));
+}
+
+#[test]
+fn accents_match_whether_composed_or_not() {
+    for (written, saved) in [("caf\u{e9}", "cafe\u{301}"), ("cafe\u{301}", "Caf\u{e9}")] {
+        let source = format!("![]({written}/{written}.png) [a]({written}.md)");
+        let mut workspace = Workspace::new(&[("s/README.md", &source)]);
+        workspace.set(&format!("s/{saved}/{saved}.png"), "");
+        workspace.set(&format!("s/{saved}.md"), "# A");
+        let folder = workspace.publish("s");
+        assert_warns(&folder.warnings, &[]);
+        assert_eq!(names(&folder).len(), 5);
+        assert_survives_update(&folder);
+        let file = workspace.publish("s/README.md");
+        assert_warns(&file.warnings, &["is not published"]);
+        assert!(file.files.contains_key(&format!("{saved}/{saved}.png")));
+        assert_survives_update(&file);
+    }
+    let lookalikes = [("r.md", "![](①.png) ![](<é a.png>)"), ("1.png", ""), ("é_a.png", "")];
+    assert_warns(&Workspace::new(&lookalikes).publish("r.md").warnings, &["①.png", "é a.png"]);
+}
+
+#[test]
+fn a_manifest_and_an_svg_document_bring_their_pictures_but_an_svg_picture_does_not() {
+    let html =
+        page("<link rel=manifest href=app/m.json><object data=f.svg></object><img src=g.svg>");
+    let bundle = Workspace::new(&[
+        ("p.html", &html),
+        ("app/m.json", r#"{"icons": [{"src": "\/i.png"}, {"src": "gone.png"}]}"#),
+        ("f.svg", r#"<?xml version="1.0"?><svg><image xlink:href="f.png"/></svg>"#),
+        ("g.svg", r#"<svg><image href="unseen.png"/></svg>"#),
+        ("i.png", ""),
+        ("f.png", ""),
+        ("unseen.png", ""),
+    ])
+    .publish("p.html");
+    assert_eq!(names(&bundle), ["app/m.json", "f.png", "f.svg", "g.svg", "i.png", "index.html"]);
+    assert_holds(text(&bundle, "app/m.json"), &[r#""../i.png""#]);
+    assert_warns(&bundle.warnings, &["gone.png"]);
+    assert_survives_update(&bundle);
+}
+
+#[test]
+fn an_absolute_path_in_the_workspace_is_published_as_a_relative_one() {
+    let markdown = "![](/home/kim/w/img/a.png) ![](<file:///home/kim/w/d/b c.png>)\n\n\
+        <img src=\"/home/kim/w/img/a.png\"> ![][r]\n\n[r]: file://localhost/home/kim/w/d/b%20c.png\n";
+    let html = page(
+        r#"<img src="file:///home/kim/w/img/a.png"><link rel=stylesheet href=/home/kim/w/d/a.css>"#,
+    );
+    let mut workspace = Workspace::new(&[
+        ("d/README.md", markdown),
+        ("d/other.md", markdown),
+        ("d/p.html", &html),
+        ("d/a.css", "a{b:url('/home/kim/w/d/b c.png')}"),
+        ("img/a.png", ""),
+        ("d/b c.png", ""),
+    ]);
+    for path in ["d/README.md", "d/p.html", "d"] {
+        let bundle = workspace.publish(path);
+        assert_warns(&bundle.warnings, &[]);
+        assert_holds(&names(&bundle).join("|"), &["_up/img/a.png|", "|b c.png|"]);
+        for name in names(&bundle) {
+            assert!(!text(&bundle, name).contains("kim"), "{name}: {}", text(&bundle, name));
+        }
+        assert_survives_update(&bundle);
+    }
+
+    workspace.set("secret.png", "");
+    workspace.set(
+        "r.md",
+        "![](/home/kim/w/secret.png) ![](file:///home/kim/a.png) [a](/home/kim/w/d/p.html)",
+    );
+    let bundle = workspace.publish("r.md");
+    assert_eq!(names(&bundle), ["index.html", "source.md"]);
+    assert_warns(&bundle.warnings, &["secret.png was left out", "no path inside", "not published"]);
+}
+
+#[test]
+fn the_workspace_itself_has_a_name_in_errors() {
+    assert_holds(&Workspace::new(&[("a.txt", "")]).refusal("").message, &["The folder \".\" has"]);
 }

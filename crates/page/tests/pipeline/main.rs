@@ -8,5 +8,6 @@ mod head;
 mod inline;
 mod properties;
 mod scripts;
+mod tenure;
 mod updates;
 mod workspace;

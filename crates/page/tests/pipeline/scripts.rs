@@ -203,3 +203,51 @@ fn a_picture_beside_a_module_is_published() {
     let bundle = with_entry(&[("app.js", code), ("a.png", "")]).publish("p.html");
     assert_eq!(names(&bundle), ["a.png", "app.js", "index.html", "source.html"]);
 }
+
+#[test]
+fn a_script_fetches_from_the_page_that_runs_it() {
+    let code = r#"fetch("README.md");var i="/img/a.png";"#;
+    let mut workspace = Workspace::new(&[
+        ("s/README.md", "# S"),
+        ("s/img/a.png", ""),
+        ("s/blog/index.html", "<script type=module src=app.js></script>"),
+        ("s/blog/README.md", "# B"),
+        ("s/blog/app.js", "import '../lib.js'"),
+        ("s/lib.js", code),
+    ]);
+    let bundle = workspace.publish("s");
+    assert_warns(&bundle.warnings, &[]);
+    assert_eq!(text(&bundle, "lib.js"), r#"fetch("README.md");var i="../img/a.png";"#);
+
+    workspace.set("s/a.html", "<script type=module src=lib.js></script>");
+    let bundle = workspace.publish("s");
+    assert_eq!(text(&bundle, "lib.js"), r#"fetch("README.md");var i="img/a.png";"#);
+    assert_warns(&bundle.warnings, &["work from a.html but not"]);
+}
+
+#[test]
+fn import_maps_do_not_grow_as_pages_times_scripts() {
+    let imports: String = (0..400).map(|n| format!("import './nav/{n}.js';")).collect();
+    let too_many: &[&str] = &["too many pages and modules"];
+    let sites = [
+        ("", "x => import(x)", &[][..]),
+        ("type=module", "x => import(x)", too_many),
+        ("type=module", &imports, too_many),
+    ];
+    for (kind, app, warnings) in sites {
+        let mut workspace = Workspace::new(&[("s/index.html", "<p>"), ("s/app.js", app)]);
+        for n in 0..400 {
+            let scripts = format!(
+                "<script type=module src=app.js></script><script {kind} src=nav/{n}.js></script>"
+            );
+            workspace.set(&format!("s/{n}.html"), scripts);
+            workspace.set(&format!("s/nav/{n}.js"), "");
+        }
+        let bundle = workspace.publish("s");
+        assert_warns(&bundle.warnings, warnings);
+        let size: usize = bundle.files.values().map(|file| file.bytes.len()).sum();
+        assert!(size < 1_500_000, "{size}");
+        let last = text(&bundle, "99.html");
+        assert_eq!(last.contains("src=app.js?v="), last.contains("importmap"));
+    }
+}

@@ -27,7 +27,7 @@ fn an_update_reads_no_asset_and_sends_none() {
     let first = Workspace::new(&[("r.md", "![](a.png)"), ("a.png", "")]).publish("r.md");
     let mut elsewhere = Workspace::elsewhere(&first);
     assert_warns(&elsewhere.update(&[]).warnings, &[]);
-    assert!(elsewhere.kept_reads.is_empty());
+    assert_eq!(elsewhere.kept_reads, ["index.html"]);
 }
 
 #[test]
@@ -41,11 +41,11 @@ fn a_replaced_asset_gives_what_a_fresh_publish_gives() {
         let first = workspace.publish("s");
         let changed = [&workspace.files[&path][..], b"/* new */"].concat();
         workspace.set(&path, changed.clone());
-        let fresh = workspace.publish("s");
+        let fresh = workspace.publish_with("s", &[(name, &path)]);
 
         let mut elsewhere = Workspace::elsewhere(&first);
-        elsewhere.set("new", changed);
-        let mut updated = elsewhere.update(&[(name, "new")]);
+        elsewhere.set(&path, changed);
+        let mut updated = elsewhere.update(&[(name, &path)]);
         for (name, file) in &first.files {
             updated.files.entry(name.clone()).or_insert_with(|| file.clone());
         }

@@ -71,8 +71,7 @@ impl Workspace {
         let index =
             self.published.get("index.html").map(|file| String::from_utf8_lossy(&file.bytes));
         let old_source = source_name(Kind::Html, &index.unwrap_or_default());
-        let stays = (self.published.iter())
-            .filter(|(name, _)| *name != old_source && !assets.contains_key(*name));
+        let stays = (self.published.iter()).filter(|(name, _)| *name != old_source);
         let kept = stays.map(|(name, file)| (name.clone(), blob_id(&file.bytes))).collect();
         Ok(draft(Request { source, assets, kept }, self)?.finish(head))
     }
@@ -114,6 +113,11 @@ impl Context for Workspace {
         }
         let child = |(name, is_folder)| Child { path: format!("{prefix}{name}"), is_folder };
         Ok(entries.into_iter().rev().map(child).collect())
+    }
+
+    fn workspace_path(&mut self, absolute: &str) -> Option<String> {
+        let path = absolute.strip_prefix("/home/kim/w/")?;
+        self.files.contains_key(path).then(|| path.to_owned())
     }
 
     fn read_kept(&mut self, name: &str) -> Result<Vec<u8>, Unavailable> {
@@ -195,5 +199,6 @@ pub fn assert_survives_update(first: &Bundle) {
         assert_eq!(text(&again, name), text(first, name), "{name}");
     }
     assert!(again.files.contains_key("index.html"));
+    assert_eq!(again.dropped, [""; 0]);
     assert_eq!(again.files.contains_key("source.html"), first.files.contains_key("source.html"));
 }

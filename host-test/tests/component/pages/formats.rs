@@ -223,7 +223,7 @@ fn an_old_asset_named_like_a_source_survives_every_update() {
             assert_has(&world.stored("9/index.html"), "source.html");
             assert_has(&world.ok("artifact_read", json!({ "id": "9" }))["content"], words);
         }
-        let files = json!(["a.css", "index.html", "source.html", "source.md"]);
+        let files = json!(["index.html", "source.html", "source.md"]);
         assert_eq!(world.manifest()["artifacts"]["9"]["files"], files);
     }
 }

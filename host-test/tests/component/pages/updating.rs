@@ -130,7 +130,7 @@ fn a_removed_asset_stays_removed_though_the_page_refers_to_it() {
 fn markdown_can_become_html_and_a_fragment_keeps_it_so() {
     let world = with_page_and_assets();
     let updated = world.publish(json!({ "id": "a", "content": "<!doctype html><p>Whole" }));
-    assert_eq!(updated["files"], json!(["a.png", "data.csv", "index.html"]));
+    assert_eq!(updated["files"], json!(["data.csv", "index.html"]));
     assert_eq!(world.publish(json!({ "id": "a", "content": "<p>Part</p>" }))["kind"], "html");
 }
 
@@ -221,4 +221,67 @@ fn the_source_of_an_html_page_cannot_be_removed() {
     assert_has(&world.publish(json!({ "slug": "a", "path": "a.html" }))["files"], "source.html");
     let removal = json!({ "id": "a", "removeAssets": ["source.html"] });
     world.refused("invalid-argument", "artifact_publish", removal);
+}
+
+#[test]
+fn a_picture_that_is_taken_out_is_removed_and_the_prompt_says_so() {
+    for private in [false, true] {
+        let world = World::new();
+        world.user.write("r.md", "# R\n\n![](a.png) ![](b.png)");
+        for name in ["a.png", "b.png", "named.png"] {
+            world.user.write(name, binary(1, 30));
+        }
+        let first =
+            json!({ "path": "r.md", "private": private, "assets": [{ "path": "named.png" }] });
+        let id = &world.publish(first)["id"];
+        world.user.write("r.md", "# R\n\n![](b.png)");
+        let edits = json!([{ "old": "![](b.png)", "new": "None" }]);
+        for (update, gone) in [
+            (json!({ "id": id, "path": "r.md" }), "a.png"),
+            (json!({ "id": id, "edits": edits }), "b.png"),
+        ] {
+            let (updated, log) = world.github.record(|| world.publish(update));
+            assert_eq!(log.waves(), 2, "\n{log}");
+            assert_has(world.questions().last().unwrap(), &format!("Removes 1 file: {gone}."));
+            assert_has(&updated["files"], "named.png");
+            assert!(!world.repo().files(BRANCH).iter().any(|path| path.ends_with(gone)));
+        }
+    }
+}
+
+#[test]
+fn publishing_a_folder_again_keeps_its_named_assets() {
+    let world = World::new();
+    world.user.write("dist/index.html", "<script src=a.js></script>");
+    world.user.write("dist/a.js", "fetch('data.csv')");
+    world.user.write("data.csv", "1");
+    world.publish(json!({ "slug": "d", "path": "dist", "assets": [{ "path": "data.csv" }] }));
+    let (again, log) = world.github.record(|| world.publish(json!({ "id": "d", "path": "dist" })));
+    assert_eq!((&again["unchanged"], log.waves()), (&json!(true), 1));
+    assert_eq!(world.stored("d/data.csv"), "1");
+}
+
+#[test]
+fn a_linked_asset_is_sent_again_when_it_changes_and_goes_when_it_is_removed() {
+    let world = World::new();
+    world.user.write("q.md", "[x](data/pay.csv)");
+    world.user.write("data/pay.csv", "1");
+    world.publish(json!({ "slug": "q", "path": "q.md", "assets": [{ "path": "data/pay.csv" }] }));
+    assert_eq!(world.publish(json!({ "id": "q", "path": "q.md" }))["unchanged"], true);
+    world.user.write("data/pay.csv", "2");
+    world.publish(json!({ "id": "q", "path": "q.md" }));
+    assert_eq!(world.stored("q/pay.csv"), "2");
+    let removed = world.publish(json!({ "id": "q", "path": "q.md", "removeAssets": ["pay.csv"] }));
+    assert_eq!(removed["files"], json!(["index.html", "source.md"]));
+}
+
+#[test]
+fn an_absolute_path_publishes_its_picture_and_is_not_published() {
+    let world = World::new();
+    let path = world.user.write("img/a.png", binary(1, 30));
+    world.user.write("r.md", format!("![]({0}) ![](file://{0})", path.display()));
+    let published = world.publish(json!({ "slug": "r", "path": "r.md" }));
+    assert_eq!(published["files"], json!(["img/a.png", "index.html", "source.md"]));
+    assert_eq!(world.stored("r/source.md"), "![](./img/a.png) ![](./img/a.png)");
+    assert!(!world.stored("r/index.html").contains(world.user.workspace().to_str().unwrap()));
 }
