@@ -146,6 +146,12 @@ fn redraft(
     let kind = Kind::from(current.kind);
     let head_changed = (&after.title, &after.description) != (&current.title, &current.description);
     let may_grow = update.source.is_some() || !update.edits.is_empty();
+    // What only a removed stylesheet, script or page refers to leaves with it.
+    let loses_code = current.files.keys().any(|name| {
+        !after.files.contains_key(name)
+            && matches!(page::media_type(name), "text/css" | "text/javascript" | "text/html")
+    });
+    let same_assets = wish.assets.is_empty() && !loses_code;
     let source = match update.source {
         // A fragment sent for an HTML page is HTML, though it is no whole document.
         Some(Source::Inline { text, .. })
@@ -163,11 +169,11 @@ fn redraft(
             wish.loader.spend("the edited page", text.len() as u64)?;
             Source::Stored { kind, text }
         }
-        None if wish.assets.is_empty() && !head_changed => return Ok(None),
+        None if same_assets && !head_changed => return Ok(None),
         None => {
             let text = spot.source(pages, current)?;
             let retitled = (kind == Kind::Html).then(|| retitle(&text, current, after)).flatten();
-            if kind == Kind::Html && retitled.is_none() && wish.assets.is_empty() {
+            if kind == Kind::Html && retitled.is_none() && same_assets {
                 return Ok(None);
             }
             Source::Stored { kind, text: retitled.unwrap_or(text) }

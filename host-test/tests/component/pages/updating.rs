@@ -285,3 +285,15 @@ fn an_absolute_path_publishes_its_picture_and_is_not_published() {
     assert_eq!(world.stored("r/source.md"), "![](./img/a.png) ![](./img/a.png)");
     assert!(!world.stored("r/index.html").contains(world.user.workspace().to_str().unwrap()));
 }
+
+#[test]
+fn a_removed_stylesheet_takes_its_pictures_along() {
+    let world = World::new();
+    world.user.write("t.css", "p { background: url(t.png) }");
+    world.user.write("t.png", binary(1, 30));
+    let first = json!({ "slug": "a", "content": "<html><p>A", "assets": [{ "path": "t.css" }] });
+    assert_has(&world.publish(first)["files"], "t.png");
+    let removal = json!({ "id": "a", "removeAssets": ["t.css"] });
+    let (removed, log) = world.github.record(|| world.publish(removal));
+    assert_eq!((&removed["files"], log.waves()), (&json!(["index.html"]), 2));
+}
