@@ -53,7 +53,7 @@ pub struct Arguments {
     /// Create only: the id to use, of a-z, 0-9 and hyphens.
     #[serde(default, deserialize_with = "given")]
     slug: Option<String>,
-    /// Further files, such as data that a script fetches. An update keeps those it does not mention.
+    /// Further files, such as data that a script fetches. An update keeps them until removeAssets.
     #[serde(default, deserialize_with = "given")]
     assets: Option<Vec<Asset>>,
     /// Update only: published names to remove.
