@@ -7,6 +7,7 @@ pub const JAVASCRIPT: &str = "text/javascript";
 pub const HTML: &str = "text/html";
 pub const JSON: &str = "application/json";
 pub const SVG: &str = "image/svg+xml";
+pub const UNKNOWN: &str = "application/octet-stream";
 
 pub fn media_type(name: &str) -> &'static str {
     match extension(name).as_str() {
@@ -44,7 +45,7 @@ pub fn media_type(name: &str) -> &'static str {
         "wasm" => "application/wasm",
         "xml" => "application/xml",
         "zip" => "application/zip",
-        _ => "application/octet-stream",
+        _ => UNKNOWN,
     }
 }
 

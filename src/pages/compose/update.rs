@@ -146,10 +146,13 @@ fn redraft(
     let kind = Kind::from(current.kind);
     let head_changed = (&after.title, &after.description) != (&current.title, &current.description);
     let may_grow = update.source.is_some() || !update.edits.is_empty();
-    // What only a removed stylesheet, script or page refers to leaves with it.
+    // What only a removed stylesheet, script, page, SVG or manifest refers to leaves with it.
     let loses_code = current.files.keys().any(|name| {
         !after.files.contains_key(name)
-            && matches!(page::media_type(name), "text/css" | "text/javascript" | "text/html")
+            && matches!(
+                page::media_type(name),
+                "text/css" | "text/javascript" | "text/html" | "image/svg+xml" | "application/json"
+            )
     });
     let same_assets = wish.assets.is_empty() && !loses_code;
     let source = match update.source {

@@ -57,6 +57,9 @@ impl Document {
             "script" if !tag.has("src") && is_javascript(source, tag) => {
                 self.found.absorb(js::scan(&source[content.clone()]), content.start);
             }
+            "script" if tag.keyword(source, "type") == "application/json" => {
+                self.found.mentions.extend(js::scan(&source[content]).mentions);
+            }
             // The tokenizer takes this as text, as a browser with scripts does.
             "noscript" => {
                 let mut read_to = 0;
@@ -75,6 +78,11 @@ impl Document {
     fn read_attributes(&mut self, source: &str, tag: Tag) {
         let mut is_referred_to = false;
         for Attribute { name, value, .. } in &tag.attributes {
+            if name.starts_with("on") {
+                self.found.mentions.extend(js::scan(&source[value.clone()]).mentions);
+            } else if name.starts_with("data-") {
+                self.found.mention(&source[value.clone()]);
+            }
             let role = tag.role(source, name);
             let mut found = attribute::scan(name, &source[value.clone()], role);
             if let (Some(_), [reference]) = (role, &mut found.references[..]) {
@@ -157,6 +165,9 @@ fn may_matter(name: &str, element: &Element) -> bool {
         "href" | "xlink:href" | "src" | "srcset" | "imagesrcset" | "poster" | "data"
         | "data-src" | "background" => true,
         "style" => attribute.value().contains('('),
+        name if name.starts_with("on") || name.starts_with("data-") => {
+            attribute.value().contains('.')
+        }
         _ => false,
     };
     matches!(name, "html" | "head" | "meta") || element.attributes().iter().any(may_refer)

@@ -47,6 +47,9 @@ pub fn scan(source: &str) -> Found {
             }
             _ => {}
         }
+        if let Text(span) = &recent[4] {
+            found.mention(&source[span.clone()]);
+        }
         match recent[4] {
             Word("import" | "export") => in_clause = true,
             Mark(b';' | b'(' | b'=') => in_clause = false,

@@ -75,6 +75,8 @@ pub struct Found {
     pub references: Vec<Reference>,
     /// Imported names that only an import map can resolve.
     pub bare_imports: Vec<String>,
+    /// Strings for scripts that look like addresses. They keep a file, but never publish one.
+    pub mentions: Vec<Address>,
     /// Whether there is an `import()` of something other than a literal.
     pub has_computed_import: bool,
 }
@@ -86,6 +88,13 @@ impl Found {
         }
     }
 
+    fn mention(&mut self, text: &str) {
+        if text.contains('.') {
+            let has_type = |address: &Address| media_type(&address.path) != media::UNKNOWN;
+            self.mentions.extend(Address::parse(text).filter(has_type));
+        }
+    }
+
     /// Takes in what was found in a part of the source that starts at `offset`.
     fn absorb(&mut self, part: Self, offset: usize) {
         self.references.extend(part.references.into_iter().map(|reference| Reference {
@@ -93,6 +102,7 @@ impl Found {
             ..reference
         }));
         self.bare_imports.extend(part.bare_imports);
+        self.mentions.extend(part.mentions);
         self.has_computed_import |= part.has_computed_import;
     }
 }

@@ -41,7 +41,10 @@ impl Walk<'_> {
             let name = address.reaches(&referrer.name);
             return name.and_then(|name| self.site.find(&name)).ok_or(Miss::Silent);
         }
-        self.locate_from(from, address, role)
+        match self.locate_from(from, address, role) {
+            Err(Miss::Missing) => self.beside_replaced(from, address).ok_or(Miss::Missing),
+            result => result,
+        }
     }
 
     /// For an address as its author wrote it, which starts from the file `from`.
@@ -217,7 +220,7 @@ impl Walk<'_> {
         })
     }
 
-    fn take_from_workspace(&mut self, spot: &Spot) -> Result<Id, Miss> {
+    pub(super) fn take_from_workspace(&mut self, spot: &Spot) -> Result<Id, Miss> {
         for path in &spot.paths {
             match self.take(&spot.place, path) {
                 Err(Miss::Missing) => {}

@@ -5,6 +5,7 @@ use super::spot::Spot;
 use super::tenure::{Tenure, digest};
 use super::walk::Walk;
 use super::{Body, Id, Node};
+use crate::address::Address;
 use crate::names;
 
 impl Walk<'_> {
@@ -44,6 +45,24 @@ impl Walk<'_> {
             self.site[id].origin.as_ref()?.strip_suffix(spot.place.trim_start_matches("../"))?;
         let is_in_folder = spot.place.trim_start_matches("../").contains('/');
         (is_in_folder && (before.is_empty() || before.ends_with('/'))).then_some(id)
+    }
+
+    /// `docs/css/s.css`, named as `s.css`, takes the place of the published `css/s.css`, and so
+    /// means the files that lie around that one.
+    pub(super) fn beside_replaced(&self, from: Id, address: &Address) -> Option<Id> {
+        if !self.site[from].is_named || self.has_workspace_layout() {
+            return None;
+        }
+        let name = &self.site[from].name;
+        let alike = self.site.ids().filter(|&id| {
+            self.site[id].kept.is_some() && names::file_name(&self.site[id].name) == name
+        });
+        let mut replaced = alike.filter(|&id| {
+            let place = self.site[id].place.clone();
+            self.named_by_ending(&Spot { place, names: Vec::new(), paths: Vec::new() })
+                == Some(from)
+        });
+        replaced.find_map(|id| self.site.find(&self.spot(id, address).names[0]))
     }
 
     pub(super) fn add_named_file(

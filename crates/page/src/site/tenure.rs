@@ -15,9 +15,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sha1_smol::Sha1;
 
+use super::locate::Miss;
 use super::walk::{Mode, Walk};
 use super::{FRONT, Id, Node};
 use crate::marked::{FILES_NOTE, read_note};
+use crate::media::is_media;
 use crate::{Error, names, warnings};
 
 const DIGEST_LENGTH: usize = 8;
@@ -92,6 +94,29 @@ impl Walk<'_> {
                 self.site[from].uses =
                     targets.split(',').filter_map(|to| ids.get(to).copied()).collect();
             }
+        }
+        Ok(())
+    }
+
+    /// A found file that a script names is still needed, though no tag may show it any more.
+    pub(super) fn keep_mentioned(&mut self) -> Result<(), Error> {
+        for (from, address) in std::mem::take(&mut self.mentions) {
+            let page = if self.site[from].is_page() { from } else { FRONT };
+            let spot = self.spot(page, &address);
+            let Some(id) = self.site.find(&spot.names[0]) else { continue };
+            let file = &self.site[id];
+            if file.tenure != Tenure::Found {
+                continue;
+            }
+            // The walk is over, so only what refers to nothing can be taken anew.
+            let is_leaf = is_media(&file.name) && file.uses.is_empty();
+            if is_leaf && file.kept.is_some() && self.has_workspace_layout() {
+                match self.take_from_workspace(&spot) {
+                    Ok(_) | Err(Miss::Missing | Miss::Outside) => {}
+                    Err(miss) => self.report(from, &address, miss)?,
+                }
+            }
+            self.site[from].uses.push(id);
         }
         Ok(())
     }

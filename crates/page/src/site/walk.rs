@@ -51,6 +51,7 @@ pub struct Walk<'a> {
     pub(super) queue: VecDeque<Id>,
     /// References in scripts that start from the page.
     pub(super) fetches: Vec<(Id, Reference)>,
+    pub(super) mentions: Vec<(Id, Address)>,
     /// References that publish nothing, whose files may yet be found by others.
     waiting: Vec<(Id, Reference)>,
 }
@@ -79,6 +80,7 @@ impl<'a> Walk<'a> {
             has_rebased_loader: false,
             queue: VecDeque::new(),
             fetches: Vec::new(),
+            mentions: Vec::new(),
             waiting: Vec::new(),
         }
     }
@@ -130,6 +132,7 @@ impl<'a> Walk<'a> {
             }
         }
         self.check_base();
+        self.keep_mentioned()?;
         self.settle_tenures();
         self.recall_imports()?;
         Ok(self.site)
@@ -137,6 +140,7 @@ impl<'a> Walk<'a> {
 
     pub(super) fn follow(&mut self, from: Id, found: Found) -> Result<(), Error> {
         self.site[from].has_computed_import = found.has_computed_import;
+        self.mentions.extend(found.mentions.into_iter().map(|address| (from, address)));
         for reference in found.references {
             if reference.role == Role::Fetch && self.site[from].is_script() {
                 self.fetches.push((from, reference));

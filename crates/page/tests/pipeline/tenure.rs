@@ -180,3 +180,43 @@ fn data_is_taken_anew_only_from_where_it_came() {
     assert_holds(&workspace.send_path("s.html", &[]).concat(), &["s.json stays"]);
     assert_eq!((workspace.online("s.json"), workspace.online("pay.csv")), ("2", "safe"));
 }
+
+#[test]
+fn a_found_file_stays_while_a_script_names_it() {
+    let names = ["a.png", "b.png", "c.png", "d.png", "e.png", "gone.png"];
+    let tags = names.map(|name| format!("<img src={name}>")).concat();
+    let rest = r#"<script src=js/app.js></script><script>show(["b.png"]) // "gone.png"</script>
+        <p onclick="show('c.png')" data-full="d.png"><script type=application/json>["e.png"]</script>"#;
+    let mut workspace = Workspace::new(&[
+        ("p.html", &page(&format!("{tags}{rest}"))),
+        ("js/app.js", "show('a.png', 'unpublished.png')"),
+        ("unpublished.png", ""),
+    ]);
+    names.iter().for_each(|name| workspace.set(name, "old"));
+    let needed = "a.png b.png c.png d.png e.png js/app.js";
+    workspace.send_path("p.html", &[]);
+    assert_warns(&workspace.edit(&tags, "", &[]), &[]);
+    assert_eq!(workspace.listed(), needed);
+
+    workspace.set("p.html", page(rest));
+    workspace.set("a.png", "new");
+    assert_warns(&workspace.send_path("p.html", &[]), &[]);
+    assert_eq!((workspace.listed().as_str(), workspace.online("a.png")), (needed, "new"));
+    workspace.edit(rest, "None", &[]);
+    assert_eq!(workspace.listed(), "");
+}
+
+#[test]
+fn a_stylesheet_that_is_named_in_place_of_a_found_one_keeps_its_files() {
+    let mut workspace = Workspace::new(&[
+        ("d/p.html", &page("<link rel=stylesheet href=css/s.css>")),
+        ("d/css/s.css", "a{b:url(../img/a.png);c:url(b.png)}"),
+        ("d/img/a.png", ""),
+        ("d/css/b.png", ""),
+    ]);
+    workspace.send_path("d/p.html", &[]);
+    workspace.files.retain(|path, _| !path.ends_with(".png"));
+    assert_warns(&workspace.edit("", "", &[("s.css", "d/css/s.css")]), &[]);
+    assert_eq!(workspace.listed(), "css/b.png img/a.png s.css");
+    assert_eq!(workspace.online("s.css"), "a{b:url(img/a.png);c:url(css/b.png)}");
+}

@@ -297,3 +297,20 @@ fn a_removed_stylesheet_takes_its_pictures_along() {
     let (removed, log) = world.github.record(|| world.publish(removal));
     assert_eq!((&removed["files"], log.waves()), (&json!(["index.html"]), 2));
 }
+
+#[test]
+fn a_removed_svg_or_manifest_takes_its_pictures_along() {
+    let world = World::new();
+    world.user.write("p.html", "<link rel=manifest href=m.json><object data=g.svg></object>");
+    world.user.write("m.json", r#"{"icons":[{"src":"m.png"}]}"#);
+    world.user.write("g.svg", "<svg><image href='g.png'/></svg>");
+    world.user.write("m.png", binary(1, 30));
+    world.user.write("g.png", binary(2, 30));
+    world.publish(json!({ "slug": "a", "path": "p.html" }));
+    for (name, picture) in [("m.json", "a/m.png"), ("g.svg", "a/g.png")] {
+        let is_stored = || world.repo().files(BRANCH).iter().any(|path| path == picture);
+        assert!(is_stored());
+        world.publish(json!({ "id": "a", "removeAssets": [name] }));
+        assert!(!is_stored());
+    }
+}
