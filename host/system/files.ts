@@ -27,7 +27,11 @@ export const localFiles: Files = {
       const stats = await file.stat();
       if (!stats.isFile() || stats.size > maxBytes)
         throw new Error('the file changed while it was being read');
-      return new Uint8Array(await file.readFile({ signal }));
+      const bytes = await file.readFile({ signal });
+      // The caller takes the buffer, which a small file may share with others.
+      return bytes.length > Buffer.poolSize && bytes.length === bytes.buffer.byteLength
+        ? bytes
+        : new Uint8Array(bytes);
     } finally {
       await file.close();
     }
