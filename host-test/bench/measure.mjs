@@ -27,7 +27,8 @@ export function faster(name, ours, [peer, theirs], target) {
     name,
     ours: amount(ours),
     peer: `${amount(theirs)}, ${peer}`,
-    result: `${figure(ratio)}× as fast`,
+    // Rounded down, so that a near miss does not read as the target.
+    result: `${figure(Math.floor(ratio * 10) / 10)}× as fast`,
   };
   return target ? { ...row, target: `≥ ${target}×`, met: ratio >= target } : row;
 }
