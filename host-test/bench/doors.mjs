@@ -83,7 +83,8 @@ async function* dsh(t, { config, options, env }, workspace) {
     return elapsed;
   }
   const [first, loaded, bare] = await inTurns(
-    { runs: 21, warmUps: 1 },
+    // DSH's own start varies by more than the target.
+    { runs: 61, warmUps: 1 },
     async () => {
       await rm(join(setup.home, 'dsh-pages', 'cache'), { recursive: true, force: true });
       return startMs([]);
