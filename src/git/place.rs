@@ -2,7 +2,7 @@
 
 use crate::{
     error::{Error, Result},
-    paths::{is_absolute, resolve},
+    paths::System,
     text,
 };
 
@@ -40,17 +40,23 @@ impl Place {
             git_dir: git_dir.into(),
             common_dir: common_dir.into(),
             prefix: prefix.into(),
-            named: workspace.replace('\\', "/"),
+            named: workspace.into(),
         })
     }
 
-    /// Whether an absolute path is in the workspace.
-    pub fn contains(&self, path: &str) -> bool {
-        self.below_workspace(path).is_some()
+    pub fn system(&self) -> System {
+        System::of(&self.named)
     }
 
-    fn below_workspace<'a>(&self, path: &'a str) -> Option<&'a str> {
-        below(&format!("{}/{}", self.top, self.prefix), path).or_else(|| below(&self.named, path))
+    /// Whether an absolute path leads into the workspace. From there a link can take it anywhere,
+    /// so it counts even if it seems to leave again.
+    pub fn contains(&self, path: &str) -> bool {
+        self.spellings().iter().any(|workspace| self.system().after(workspace, path).is_some())
+    }
+
+    /// Of the workspace: git's, and the caller's.
+    fn spellings(&self) -> [String; 2] {
+        [format!("{}/{}", self.top, self.prefix), self.named.clone()]
     }
 
     /// A path from the top of the repository, as seen from the workspace.
@@ -80,8 +86,8 @@ impl Place {
                 "Name a file or folder; \".\" is the whole workspace.",
             ));
         }
-        let relative = if is_absolute(given) { self.below_workspace(given) } else { Some(given) };
-        relative.and_then(|path| Some(resolve(path, &['/'])?.join("/"))).ok_or_else(|| {
+        let inside = |workspace: &String| self.system().inside(workspace, given);
+        self.spellings().iter().find_map(inside).map(|names| names.join("/")).ok_or_else(|| {
             Error::new(
                 "outside-workspace",
                 format!("{} is outside the workspace.", text::quoted(given)),
@@ -102,7 +108,8 @@ impl Paths {
     }
 }
 
-/// What follows `folder` in `path`, if that is the folder or lies in it.
+/// What follows `folder` in `path`, if that is the folder or lies in it. Both are relative, and
+/// spelled as git lists them.
 pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     let rest = path.strip_prefix(folder.trim_end_matches('/'))?;
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
@@ -112,12 +119,31 @@ pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
 mod tests {
     use proptest::prelude::*;
 
+    use super::Place;
+
+    #[test]
+    fn on_windows_a_caller_may_spell_a_path_in_any_way() {
+        let answer = "true\nC:/Users/runner/proj\nC:/Users/runner/proj/.git\nC:/Users/runner/proj/.git\nsrc/\n";
+        let place = Place::parse(answer, r"c:\Users\RUNNER~1\proj\src").unwrap();
+        for given in [
+            r"lib\a.txt",
+            r"C:\Users\runner\proj\src\lib\a.txt",
+            "c:/users/runner/proj/src/lib/a.txt",
+            r"C:\Users\RUNNER~1\proj\src\lib\a.txt",
+        ] {
+            assert_eq!(place.path(given).ok().as_deref(), Some("lib/a.txt"), "{given}");
+        }
+        for given in [r"..\x", r"C:\Users\runner\proj\x", r"D:\Users\runner\proj\src\x"] {
+            assert_eq!(place.path(given).unwrap_err().code, "outside-workspace", "{given}");
+        }
+    }
+
     proptest! {
         #![proptest_config(crate::seeded())]
 
         #[test]
         fn an_accepted_path_stays_in_the_workspace(given in "(/w|/wx)?(/?(\\.\\.|\\.|a|-b|\\*)){1,6}") {
-            let place = super::Place::parse("true\n/w\n/w/.git\n/w/.git\n\n", "/w").unwrap();
+            let place = Place::parse("true\n/w\n/w/.git\n/w/.git\n\n", "/w").unwrap();
             if let Ok(path) = place.path(&given) {
                 prop_assert!(!given.starts_with("/wx") && !path.starts_with('/'));
                 prop_assert!(path.split('/').all(|part| part != ".."));

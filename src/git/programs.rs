@@ -9,7 +9,6 @@ use super::{
 };
 use crate::{
     host::workspace::{self, Failure},
-    paths::is_absolute,
     text,
 };
 
@@ -166,12 +165,13 @@ pub fn lacks_hook(settings: &Settings, place: &Place, name: &str) -> bool {
 /// The folder that the user's own configuration names, unless the workspace can supply its content.
 fn users_hooks<'a>(settings: &'a Settings, place: &Place) -> Option<&'a str> {
     let path = settings.users("core.hookspath")?;
-    ((is_absolute(path) || path.starts_with('~')) && !place.contains(path)).then_some(path)
+    let is_fixed = place.system().is_absolute(path) || path.starts_with('~');
+    (is_fixed && !place.contains(path)).then_some(path)
 }
 
 fn hooks_folder(settings: &Settings, place: &Place) -> String {
     match settings.get("core.hookspath") {
-        Some(path) if is_absolute(path) => path.to_owned(),
+        Some(path) if place.system().is_absolute(path) => path.to_owned(),
         // Only git knows the home folder. This much is outside any workspace.
         Some(path) if path.starts_with('~') => format!("/{path}"),
         Some(path) => format!("{}/{path}", place.top),
@@ -193,5 +193,34 @@ fn hooks(settings: &Settings, place: &Place) -> Option<String> {
         }
         Err(Failure::Missing) => None,
         Err(_) => Some("any hooks that it has".into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The folder of hooks for an unasked change in `C:\proj`, given a file of the user's that names one.
+    fn hooks_in_use(file: &str, folder: &str) -> String {
+        let place =
+            Place::parse("true\nC:/proj\nC:/proj/.git\nC:/proj/.git\n\n", r"C:\proj").unwrap();
+        let canary = crate::git::settings::CANARY;
+        let listing = format!(
+            "global\0file:{file}\0core.hookspath\n{folder}\0command\0command line:\0{canary}\0"
+        );
+        let settings = Settings::parse(listing.as_bytes(), &place).unwrap();
+        let mut all = overrides(&settings, &place, Trust::Unasked).into_iter();
+        all.find(|(key, _)| key == "core.hooksPath").unwrap().1
+    }
+
+    #[test]
+    fn on_windows_no_spelling_makes_the_workspaces_hooks_the_users() {
+        assert_eq!(hooks_in_use("C:/me/.gitconfig", r"C:\me\hooks"), r"C:\me\hooks");
+        for folder in [r"C:\proj\hooks", "c:/PROJ/hooks", r"C:\me\..\proj\hooks", r".\hooks"] {
+            assert_eq!(hooks_in_use("C:/me/.gitconfig", folder), NO_HOOKS, "{folder}");
+        }
+        for file in [r"c:\proj\gitconfig", r"C:\proj\link\..\..\gitconfig"] {
+            assert_eq!(hooks_in_use(file, r"C:\me\hooks"), NO_HOOKS, "{file}");
+        }
     }
 }

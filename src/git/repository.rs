@@ -3,7 +3,7 @@
 use super::{
     Options,
     command::{Command, lossy, together},
-    place::{Place, below},
+    place::Place,
     programs::{self, Overrides, Trust},
     settings::{self, Settings},
 };
@@ -82,8 +82,11 @@ impl<'a> Repository<'a> {
                 .any(|found| !matches!(found, Err(Failure::Missing)));
             return Ok(!found_here && !place.contains(git_dir));
         }
-        let allowed =
-            self.options.allowed_roots.iter().any(|root| below(root, common_dir).is_some());
+        let allowed = self
+            .options
+            .allowed_roots
+            .iter()
+            .any(|root| place.system().after(root, common_dir).is_some());
         if place.contains(git_dir) || allowed {
             return Ok(place.contains(common_dir) || allowed);
         }
@@ -92,7 +95,8 @@ impl<'a> Repository<'a> {
             return Ok(self.settings.get("core.worktree").is_some());
         }
         let worktrees = self.git("worktree").args(["list", "--porcelain"]).text()?;
-        Ok(worktrees.lines().any(|line| line.strip_prefix("worktree ") == Some(top)))
+        let mut listed = worktrees.lines().filter_map(|line| line.strip_prefix("worktree "));
+        Ok(listed.any(|folder| place.system().after(top, folder) == Some("")))
     }
 
     /// A command that runs no program of the repository's and reaches no remote.

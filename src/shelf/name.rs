@@ -2,7 +2,8 @@
 
 use crate::{
     error::{Error, Result},
-    paths, text,
+    paths::{System, windows_reserves},
+    text,
 };
 
 const HINT: &str = "Use a plain name such as q3-report, with no folder and no dot first.";
@@ -28,12 +29,13 @@ impl Name {
             ));
         }
         let stem = given.strip_suffix(SUFFIX).unwrap_or(given);
-        let path = match paths::is_absolute(given) {
-            true => format!("{stem}{SUFFIX}"),
-            false => format!("{root}/{stem}{SUFFIX}"),
-        };
-        let [parts, root] = [&path, root].map(|path| paths::resolve(path, &['/', '\\']));
-        match parts.as_ref().zip(root).and_then(|(parts, root)| parts.strip_prefix(&*root)) {
+        let system = System::of(root);
+        let path = format!("{stem}{SUFFIX}");
+        match system.inside(root, &path).as_deref() {
+            Some([file]) if system == System::Windows && windows_reserves(file) => Err(refuse(
+                "invalid-path",
+                "cannot be a file's name on Windows, which reserves < > : \" | ? * and names such as CON",
+            )),
             Some([file]) => Self::of_file(file)
                 .ok_or_else(|| refuse("invalid-path", "cannot be the name of a visible file")),
             Some(_) => Err(refuse("invalid-path", "is in a folder, and the shelf has none")),
@@ -55,5 +57,36 @@ impl Name {
 
     pub fn file(&self) -> String {
         format!("{}{SUFFIX}", self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Name;
+
+    const ON_WINDOWS: &str = r"C:\Users\me\.dsh\artifacts\";
+
+    fn parse(given: &str, root: &str) -> Result<String, &'static str> {
+        Name::parse(given, root).map(|name| name.0).map_err(|error| error.code)
+    }
+
+    #[test]
+    fn only_windows_refuses_the_names_that_it_reserves() {
+        let reserved =
+            ["a:b", "a?", "a*", "a\"b", "<a", "a>", "a|b", "a\tb", "CON", "nul.v2", "Com1", "aux "];
+        for name in reserved {
+            assert_eq!(parse(name, ON_WINDOWS), Err("invalid-path"), "{name}");
+            assert_eq!(parse(name, "/shelf/"), Ok(name.into()));
+        }
+        for name in ["console", "com10", "com", "my.con", "季度：报告"] {
+            assert_eq!(parse(name, ON_WINDOWS), Ok(name.into()));
+        }
+    }
+
+    #[test]
+    fn on_windows_the_shelf_is_found_in_any_spelling() {
+        assert_eq!(parse("c:/users/ME/.dsh/artifacts/Q3.html", ON_WINDOWS), Ok("Q3".into()));
+        assert_eq!(parse(r"D:\Users\me\.dsh\artifacts\q3", ON_WINDOWS), Err("outside-store"));
+        assert_eq!(parse(r"..\q3", ON_WINDOWS), Err("outside-store"));
     }
 }

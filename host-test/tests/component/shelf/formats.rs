@@ -126,6 +126,20 @@ fn names_stay_on_the_flat_shelf() {
 }
 
 #[test]
+fn a_stored_name_that_windows_reserves_opens_updates_and_deletes_elsewhere() {
+    let user = Machine::new();
+    for name in ["Q3: what now?", "c:d", "CON"] {
+        let file = format!("{name}.html");
+        user.write(on_shelf(&user, &file), "<p>Old</p>");
+        assert!(list(&user).contains(&file) && read(&user, name).contains("Old"), "{name}");
+        write(&user, name, "<p>New</p>");
+        assert_eq!(history(&user, name), ["<p>Old</p>"]);
+        run(&user, deleting(name));
+        assert!(!on_shelf(&user, &file).exists());
+    }
+}
+
+#[test]
 fn every_option_works() {
     let mut user = Machine::new();
     let offered = |user: &Machine| {
