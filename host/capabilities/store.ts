@@ -3,6 +3,7 @@ import { renameSync, rmSync, statSync, writeFileSync, type Stats } from 'node:fs
 import { basename, dirname, join, sep } from 'node:path';
 import { isMissing } from '../errors.ts';
 import { orFailed, Refusal } from '../guest/instance.ts';
+import { retryWhileBusy } from '../system/busy-files.ts';
 import { withFolderLock } from '../system/folder-lock.ts';
 import type { Store, Tools } from '../world.ts';
 
@@ -20,8 +21,7 @@ export function store(areas: Tools.Area[], home: string): typeof Store {
     read: (area, path) => orFailed(() => read(locate(area, path))),
     swap: (area, path, expected, bytes) => orFailed(() => swap(locate(area, path), expected, bytes)),
     entries: (area, path) => orFailed(() => entries(path === '' ? inArea(area, []) : locate(area, path))),
-    removeFolder: (area, path) =>
-      orFailed(() => rmSync(locate(area, path), { recursive: true, force: true })),
+    removeFolder: (area, path) => orFailed(() => removeFolder(locate(area, path))),
   };
 }
 
@@ -38,7 +38,7 @@ export function readBytes(path: string): Uint8Array | undefined {
   let descriptor;
   try {
     // Opening a FIFO would otherwise block, where not even cancelling can reach.
-    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    descriptor = retryWhileBusy(() => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK));
   } catch (thrown) {
     if (isMissing(thrown)) return undefined;
     throw thrown;
@@ -63,7 +63,11 @@ function fileEntry(name: string, stats: Stats | undefined): Store.Entry[] {
 }
 
 function inspect(path: string): Stats | undefined {
-  return statSync(path, { throwIfNoEntry: false });
+  return retryWhileBusy(() => statSync(path, { throwIfNoEntry: false }));
+}
+
+function removeFolder(path: string): void {
+  retryWhileBusy(() => rmSync(path, { recursive: true, force: true }));
 }
 
 function swap(path: string, expected: Store.Expected, bytes: Uint8Array | undefined): void {

@@ -1,11 +1,10 @@
 import type { ChildProcess } from 'node:child_process';
-import { delimiter, dirname, isAbsolute } from 'node:path';
+import { dirname } from 'node:path';
 import type { Readable } from 'node:stream';
 import type { GitResult, GitRun } from '../engine/protocol.ts';
 import { messageOf } from '../errors.ts';
+import { GRACE_MS, programEnvironment, stopWithChildren } from './programs.ts';
 
-/** Time for git to remove its lock files when stopped, and for its pipes to drain when it has ended. */
-const GRACE_MS = 1000;
 /** Git's other variables would move the repository, or name programs and files to write. */
 const INHERITED = /^GIT_(AUTHOR_|COMMITTER_|SSH|SSL_|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$|CEILING_DIRECTORIES$)/;
 const UNATTENDED = {
@@ -52,7 +51,7 @@ export class GitSession {
 
   /** Frees the lock only when nothing of the call still runs. */
   async end(): Promise<void> {
-    for (const child of this.#running.keys()) stop(child);
+    for (const child of this.#running.keys()) stopWithChildren(child);
     await Promise.allSettled(this.#running.values());
     this.#ended.resolve();
   }
@@ -76,16 +75,11 @@ function start(command: GitRun): ChildProcess {
 }
 
 function environment({ config, transports }: GitRun): NodeJS.ProcessEnv {
-  const inherited = Object.entries(process.env).filter(
-    ([name]) => !name.startsWith('GIT_') || INHERITED.test(name),
-  );
   const env: NodeJS.ProcessEnv = {
-    ...Object.fromEntries(inherited),
+    ...programEnvironment((name) => !name.startsWith('GIT_') || INHERITED.test(name)),
     ...UNATTENDED,
     GIT_CONFIG_COUNT: String(config.length),
   };
-  // A relative entry would find programs in the workspace.
-  env['PATH'] &&= env['PATH'].split(delimiter).filter(isAbsolute).join(delimiter);
   for (const [index, [key, value]] of config.entries()) {
     env[`GIT_CONFIG_KEY_${index}`] = key;
     env[`GIT_CONFIG_VALUE_${index}`] = value;
@@ -97,7 +91,7 @@ function environment({ config, transports }: GitRun): NodeJS.ProcessEnv {
 function collect(child: ChildProcess, { input, timeoutMs, maxOutputBytes }: GitRun): Promise<GitResult> {
   let stopped: 'full' | 'late' | undefined;
   const stopAs = (reason: typeof stopped) => {
-    if (!stopped) stop(child);
+    if (!stopped) stopWithChildren(child);
     stopped ??= reason;
   };
   const timer = setTimeout(stopAs, timeoutMs, 'late');
@@ -129,18 +123,4 @@ function capture(stream: Readable | null, maxBytes: number, onFull: () => void):
     if (length > maxBytes) onFull();
   });
   return () => Buffer.concat(chunks, Math.min(length, maxBytes));
-}
-
-function stop(child: ChildProcess): void {
-  const signalAll = (signal: NodeJS.Signals) => {
-    try {
-      process.kill(-child.pid!, signal);
-    } catch {
-      // They have ended, or this system has no process groups.
-      child.kill(signal);
-    }
-  };
-  signalAll('SIGTERM');
-  const timer = setTimeout(signalAll, GRACE_MS, 'SIGKILL');
-  child.once('close', () => clearTimeout(timer));
 }

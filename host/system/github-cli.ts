@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { promisify } from 'node:util';
 import type { NamedSecrets } from '../engine/door.ts';
 import type { Held } from '../engine/protocol.ts';
+import { programEnvironment } from './programs.ts';
 
 const CLOUD_VARIABLES = ['GH_TOKEN', 'GITHUB_TOKEN'];
 const SERVER_VARIABLES = ['GH_ENTERPRISE_TOKEN', 'GITHUB_ENTERPRISE_TOKEN'];
@@ -21,8 +22,7 @@ export async function githubLogin(
   }
 
   // DSH copies a project's `.env` into the environment, and a project must not choose the account.
-  const env = { ...process.env };
-  for (const name of [...CLOUD_VARIABLES, ...SERVER_VARIABLES]) delete env[name];
+  const env = programEnvironment((name) => ![...CLOUD_VARIABLES, ...SERVER_VARIABLES].includes(name));
   const { execFile } = await import('node:child_process');
   try {
     // Windows looks for a program in the working folder first, so that is not the workspace.
