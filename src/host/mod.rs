@@ -15,8 +15,8 @@ mod bindings {
 pub use bindings::dsh::pages::{approval, credentials, diagrams, git, http_fetch as http, runtime};
 pub use bindings::exports::dsh::pages::tools::{
     Area, Binding, Caller, Capabilities, Catalog, Door, Folder, Grant, Outcome, Probe,
-    Profile as ProfileLayout, Programs, PromptSection, Secret, Setting, Skill,
-    Tool as ToolDescription,
+    Profile as ProfileLayout, Programs, PromptSection, Reader as ReaderDescription, Secret,
+    Setting, Skill, Tool as ToolDescription,
 };
 
 use crate::{error::Error, tools};

@@ -29,12 +29,14 @@ mod preview;
 mod publish_file;
 mod qr;
 mod read_whole;
+mod readers;
 mod registered;
 mod schema;
 mod setup;
 mod tool;
 
 use artifact_publish::Edit;
+use readers::Reader;
 use registered::Registered;
 use tool::{Call, Effect, Needs, Present, Tool};
 
@@ -116,10 +118,11 @@ pub fn grant_for(tool: &str, config: &str) -> Result<Grant> {
 pub fn call(tool: &str, arguments: String, config: &str, caller: Caller) -> Result<Outcome> {
     wording::address(caller.door);
     let call = Call { config: Config::parse(config)?, caller };
-    find(tool)?.call(arguments, &call)
+    find(tool)?.call(tool, arguments, &call)
 }
 
 fn find(name: &str) -> Result<&'static Registered> {
+    let name = Reader::tool_behind(name).unwrap_or(name);
     TOOLS.iter().find(|tool| tool.name == name).ok_or_else(|| {
         let names: Vec<_> = TOOLS.iter().map(|tool| tool.name).collect();
         Error::new(

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{Call, Effect, Needs, Present, Tool, schema};
+use super::{Call, Effect, Needs, Present, Tool, readers::Reader, schema};
 use crate::{
     config::Config,
     error::{Error, Result},
@@ -24,7 +24,7 @@ pub struct Registered {
     for_agents: bool,
     input: schema::Source,
     output: schema::Source,
-    run: fn(String, &Call, Access) -> Result<Outcome>,
+    run: fn(&str, String, &Call, Access) -> Result<Outcome>,
 }
 
 impl Registered {
@@ -47,13 +47,16 @@ impl Registered {
     }
 
     pub fn describe(&self) -> ToolDescription {
+        let input = schema::of_input(self.input);
         ToolDescription {
             name: self.name.into(),
             row: self.row.id.into(),
             description: self.description.into(),
-            input_schema: schema::of_input(self.input),
-            output_schema: schema::of_output(self.output),
+            input_schema: input.to_string(),
+            output_schema: schema::of_output(self.output).to_string(),
             changes: self.effect != Effect::Reads,
+            destructive: self.effect == Effect::Changes,
+            reader: Reader::of(self.name).map(|reader| reader.describe(input)),
             for_agents: self.for_agents,
             needs: self.needs.capabilities,
         }
@@ -68,20 +71,23 @@ impl Registered {
         Ok(grant)
     }
 
-    pub fn call(&self, json: String, call: &Call) -> Result<Outcome> {
+    /// `name` is the tool's own, or its reader's.
+    pub fn call(&self, name: &str, json: String, call: &Call) -> Result<Outcome> {
         let access = match call.caller.door {
             Door::Agent if !self.for_agents => {
                 Access::None("only a person may run it, in a terminal")
             }
             _ => (self.row.offer)(&call.config, Some(&call.caller))?.access,
         };
-        (self.run)(json, call, access)
+        (self.run)(name, json, call, access)
     }
 }
 
-fn run<T: Tool>(json: String, call: &Call, access: Access) -> Result<Outcome> {
-    let arguments = parse::<T::Arguments>(T::NAME, json)?;
-    check_access(T::NAME, access, T::changes(&arguments))?;
+fn run<T: Tool>(name: &str, json: String, call: &Call, access: Access) -> Result<Outcome> {
+    let arguments = parse::<T::Arguments>(name, json)?;
+    let changes = T::changes(&arguments);
+    check_reader(name, T::NAME, changes)?;
+    check_access(name, access, changes)?;
     let output = T::run(arguments, call)?;
     Ok(outcome(json!(output), output.text(), output.meta()))
 }
@@ -104,6 +110,16 @@ fn narrow(mut grant: Grant, needs: Needs) -> Grant {
         .bindings
         .retain(|binding| needs.github_cli || !matches!(binding.secret, Secret::GithubCli(_)));
     grant
+}
+
+fn check_reader(name: &str, tool: &str, changes: bool) -> Result<()> {
+    if changes && name != tool {
+        return Err(Error::argument(
+            format!("{name} only reads."),
+            format!("Use {tool} for a change."),
+        ));
+    }
+    Ok(())
 }
 
 fn check_access(tool: &str, access: Access, changes: bool) -> Result<()> {

@@ -25,7 +25,7 @@ const OUTPUT_KEYWORDS: [&str; 9] = [
 /// A type's `JsonSchema::json_schema`.
 pub type Source = fn(&mut SchemaGenerator) -> Schema;
 
-pub fn of_input(source: Source) -> String {
+pub fn of_input(source: Source) -> Value {
     generate(source, |schema| {
         // The model pays for every character of these on every turn.
         for noise in ["title", "format", "default", "minimum"] {
@@ -34,7 +34,7 @@ pub fn of_input(source: Source) -> String {
     })
 }
 
-pub fn of_output(source: Source) -> String {
+pub fn of_output(source: Source) -> Value {
     generate(source, |schema| {
         if schema.get("properties").is_some() {
             schema.insert("additionalProperties".into(), false.into());
@@ -48,12 +48,12 @@ pub fn of_output(source: Source) -> String {
     })
 }
 
-fn generate(source: Source, trim: fn(&mut Schema)) -> String {
+fn generate(source: Source, trim: fn(&mut Schema)) -> Value {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
     let mut schema = source(&mut settings.into_generator());
     RecursiveTransform(tidy).transform(&mut schema);
     RecursiveTransform(trim).transform(&mut schema);
-    schema.to_value().to_string()
+    schema.to_value()
 }
 
 fn tidy(schema: &mut Schema) {

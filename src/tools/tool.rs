@@ -32,7 +32,7 @@ impl Call {
 pub enum Effect {
     Reads,
     Changes,
-    /// [`Tool::changes`] tells, from the arguments.
+    /// [`Tool::changes`] tells, from the arguments. An agents' tool also has a row in `readers.rs`.
     Depends,
 }
 

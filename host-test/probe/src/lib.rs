@@ -58,6 +58,8 @@ impl Guest for Probe {
             input_schema: schema_with_list("steps"),
             output_schema: schema_with_list("results"),
             changes: true,
+            destructive: true,
+            reader: None,
             for_agents: true,
             needs: Capabilities::all(),
         };
