@@ -16,7 +16,7 @@ export async function bundleHost(): Promise<void> {
     ...common,
     entryPoints: {
       index: 'host/index.ts',
-      cli: 'host/cli/main.ts',
+      main: 'host/cli/main.ts',
       dsh: 'host/dsh/row.ts',
       panels: 'host/web/row.ts',
     },
@@ -36,5 +36,7 @@ export async function bundleHost(): Promise<void> {
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
   });
+  // It has to run far enough on an old Node to say so.
+  await build({ ...common, entryPoints: { cli: 'host/cli/start.ts' }, format: 'esm', target: 'node12.20' });
   recordLibraries('host', [main.metafile, worker.metafile]);
 }

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { codeOf, ToolError } from '../errors.ts';
 import { version } from '../package.ts';
 import { type Command, COMMON_HELP, parseCommandLine, suggest, usageError } from './command.ts';

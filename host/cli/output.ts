@@ -3,7 +3,8 @@ import type { ToolError } from '../errors.ts';
 
 /** File names and servers' words must not reach the terminal as escape sequences. */
 export function printable(text: string): string {
-  return text.replaceAll(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+  // `start.ts` calls this on a Node that has no `replaceAll`.
+  return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }
 
 export function print(text: string): void {

@@ -1,5 +1,6 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::{Call, Effect, Needs, Present, ROWS, Tool, unknown_options};
 use crate::{
@@ -13,8 +14,8 @@ use crate::{
     text::bullets,
 };
 
-/// `engines` in package.json says the same.
-const OLDEST_NODE: [u32; 2] = [22, 19];
+/// Its `engines` states the oldest Node.
+const MANIFEST: &str = include_str!("../../package.json");
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -55,15 +56,19 @@ impl Tool for Doctor {
 }
 
 fn check_node(version: &str) -> Result<String> {
-    let numbers: Vec<u32> = version.split('.').map_while(|part| part.parse().ok()).collect();
-    if numbers.as_slice() >= OLDEST_NODE.as_slice() {
+    let manifest: Value = serde_json::from_str(MANIFEST).expect("package.json is JSON");
+    let oldest = manifest["engines"]["node"].as_str().and_then(|range| range.strip_prefix(">="));
+    let oldest = oldest.expect("package.json gives the oldest Node");
+    let numbers = |version: &str| -> Vec<u32> {
+        version.split('.').map_while(|part| part.parse().ok()).collect()
+    };
+    if numbers(version) >= numbers(oldest) {
         return Ok(format!("Node {version}."));
     }
-    let [major, minor] = OLDEST_NODE;
     Err(Error::new(
         "old-node",
         format!("Node {version} is too old."),
-        format!("Install Node {major}.{minor} or later."),
+        format!("Install Node {oldest} or later."),
     ))
 }
 
