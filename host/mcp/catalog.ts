@@ -7,8 +7,19 @@ import {
   type Tool,
 } from '@modelcontextprotocol/server';
 import type { Tools } from '../world.ts';
+import { resultSchema } from './result.ts';
 
 const MARKDOWN = 'text/markdown';
+
+/** A hint covers a whole tool, so the reads of a tool that also changes are offered apart. */
+export function withReader(tool: Tools.Tool): Tools.Tool[] {
+  const { reader, description } = tool;
+  if (!reader) return [tool];
+  return [
+    { ...tool, description: `${description} To only read, use ${reader.name}.` },
+    { ...tool, ...reader, changes: false },
+  ];
+}
 
 export function describeTool({
   name,
@@ -16,15 +27,15 @@ export function describeTool({
   inputSchema,
   outputSchema,
   changes,
+  destructive,
   needs,
 }: Tools.Tool): Tool {
   return {
     name,
     description,
     inputSchema: JSON.parse(inputSchema) as Tool['inputSchema'],
-    outputSchema: JSON.parse(outputSchema) as Tool['outputSchema'],
-    // Each tool that changes anything can also replace or remove something.
-    annotations: { readOnlyHint: !changes, destructiveHint: changes, openWorldHint: needs.http === true },
+    outputSchema: resultSchema(outputSchema),
+    annotations: { readOnlyHint: !changes, destructiveHint: destructive, openWorldHint: needs.http === true },
   };
 }
 

@@ -1,13 +1,15 @@
 /**
  * MCP asks the client something by ending the request with "input required", and the client repeats
  * the request with its answer. The call waits here meanwhile, so the plan that was shown is the
- * plan that is applied. For clients from before 2026 the SDK plays those rounds itself.
+ * plan that is applied. A client from before 2026 is sent a request instead.
  */
 import {
   type CallToolRequestParams,
   type CallToolResult,
   CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
   type ClientCapabilities,
+  type Implementation,
   type InputRequest,
   inputRequired,
   type InputRequiredResult,
@@ -17,23 +19,32 @@ import {
   ProtocolErrorCode,
   type Server,
   type ServerContext,
+  type StandardSchemaV1,
 } from '@modelcontextprotocol/server';
 
-export const ANSWER_MS = 30 * 60_000;
+const ANSWER_MS = 30 * 60_000;
 /** A waiting call holds a thread, and a client need not say that it has given up on one. */
 const MOST_WAITING = 16;
 const KEY = 'answer';
+/** The SDK's own check would refuse the bare paths that Cursor gives as roots. */
+const ANY_RESULT: StandardSchemaV1 = {
+  '~standard': { version: 1, vendor: 'dsh-pages', validate: (value) => ({ value }) },
+};
 
 type Turn = CallToolResult | InputRequiredResult;
 type Task = (client: Client) => Promise<CallToolResult>;
 
-/** The client, as one call sees it. */
-export interface Client {
+/** What a client says of itself. */
+interface Introduction {
+  name: string | undefined;
   capabilities: ClientCapabilities;
+}
+
+/** The client, as one call sees it. */
+export interface Client extends Introduction {
   signal: AbortSignal;
+  /** The answer is `missing` if the client fails to give one. */
   ask(request: InputRequest): Promise<InputResponseView>;
-  /** The addresses of its roots. None if it has none, or fails to list them. */
-  roots(): Promise<string[]>;
   progress(message: string): void;
 }
 
@@ -51,15 +62,19 @@ export class Conversations {
     const state = context.mcpReq.requestState<string>();
     const conversation =
       state === undefined
-        ? new Conversation(name, this.#capabilities(context), task)
+        ? new Conversation(name, this.#introduction(context), task)
         : this.#resume(state, name);
     const turn = await conversation.nextTurn(context);
     if (conversation.isWaiting) this.#keep(conversation);
     return turn;
   }
 
-  #capabilities({ mcpReq: { envelope } }: ServerContext): ClientCapabilities {
-    return declaredCapabilities(envelope) ?? this.#server.getClientCapabilities() ?? {};
+  #introduction(context: ServerContext): Introduction {
+    const envelope = envelopeOf(context);
+    return {
+      name: (envelope[CLIENT_INFO_META_KEY] ?? this.#server.getClientVersion())?.name,
+      capabilities: envelope[CLIENT_CAPABILITIES_META_KEY] ?? this.#server.getClientCapabilities() ?? {},
+    };
   }
 
   #resume(state: string, tool: string): Conversation {
@@ -81,9 +96,12 @@ export class Conversations {
   }
 }
 
-/** From 2026, each request carries them. */
-function declaredCapabilities(envelope: unknown): ClientCapabilities | undefined {
-  return (envelope as Record<string, ClientCapabilities> | undefined)?.[CLIENT_CAPABILITIES_META_KEY];
+/** From 2026, each request introduces its client. Before that, this is empty. */
+function envelopeOf({ mcpReq }: ServerContext): {
+  [CLIENT_INFO_META_KEY]?: Implementation;
+  [CLIENT_CAPABILITIES_META_KEY]?: ClientCapabilities;
+} {
+  return mcpReq.envelope ?? {};
 }
 
 /** One call, across the requests that carry it. */
@@ -98,14 +116,13 @@ class Conversation {
   #answer: ((response: InputResponseView) => void) | undefined;
   #steps = 0;
 
-  constructor(tool: string, capabilities: ClientCapabilities, task: Task) {
+  constructor(tool: string, introduction: Introduction, task: Task) {
     this.tool = tool;
     this.#start = () =>
       task({
-        capabilities,
+        ...introduction,
         signal: this.#cancellation.signal,
         ask: (request) => this.#ask(request),
-        roots: async () => (capabilities.roots ? this.#roots() : []),
         progress: (message) => this.#progress(message),
       });
   }
@@ -135,6 +152,11 @@ class Conversation {
   }
 
   #ask(request: InputRequest): Promise<InputResponseView> {
+    const isFrom2026 = CLIENT_CAPABILITIES_META_KEY in envelopeOf(this.#context!);
+    return isFrom2026 ? this.#askByEndingTurn(request) : this.#askByRequest(request);
+  }
+
+  #askByEndingTurn(request: InputRequest): Promise<InputResponseView> {
     return new Promise((resolve) => {
       const expiry = setTimeout(() => this.cancel(), ANSWER_MS).unref();
       this.#answer = (response) => {
@@ -147,15 +169,13 @@ class Conversation {
     });
   }
 
-  async #roots(): Promise<string[]> {
-    const { envelope, send } = this.#context!.mcpReq;
-    // A client from before 2026 is asked directly: in a round that the SDK plays, its error would end the call.
-    const answer = declaredCapabilities(envelope)
-      ? await this.#ask(inputRequired.listRoots())
-      : await send({ method: 'roots/list' }, { signal: this.#cancellation.signal }).catch(() => ({
-          roots: [],
-        }));
-    return 'roots' in answer ? answer.roots.map(({ uri }) => uri) : [];
+  /** The SDK could play the rounds for an older client, but the client's error would then end the call. */
+  async #askByRequest(request: InputRequest): Promise<InputResponseView> {
+    // Only a person needs longer than the SDK's minute.
+    const timeout = request.method === 'elicitation/create' ? ANSWER_MS : undefined;
+    const options = { signal: this.#cancellation.signal, timeout };
+    const answer = await this.#context!.mcpReq.send(request, ANY_RESULT, options).catch(() => undefined);
+    return inputResponse({ [KEY]: answer }, KEY);
   }
 
   #progress(message: string): void {

@@ -5,8 +5,8 @@ import { type Config, Engine } from '../engine/engine.ts';
 import { version } from '../package.ts';
 import { viaNodeHttp } from '../system/transports.ts';
 import { Calls, type Permissions } from './calls.ts';
-import { describeTool, instructions, serveSkills } from './catalog.ts';
-import { ANSWER_MS, Conversations } from './conversation.ts';
+import { describeTool, instructions, serveSkills, withReader } from './catalog.ts';
+import { Conversations } from './conversation.ts';
 
 const GIT_ROW = 'git-workbench';
 /** Room for the largest page as `content`, escaped. */
@@ -21,17 +21,15 @@ export interface Options extends Permissions {
 export async function serve({ config, git, ...permissions }: Options): Promise<void> {
   const engine = new Engine({ transport: viaNodeHttp });
   const catalog = await engine.describe(config, { door: 'agent', subagent: false });
-  const tools = catalog.tools.filter(({ forAgents, row }) => forAgents && (git || row !== GIT_ROW));
+  const tools = catalog.tools
+    .filter(({ forAgents, row }) => forAgents && (git || row !== GIT_ROW))
+    .flatMap(withReader);
   const calls = new Calls(engine, config, permissions);
 
   function connect(): Server {
     const server = new Server(
       { name: 'dsh-pages', version: version() },
-      {
-        capabilities: { tools: {}, prompts: {}, resources: {} },
-        instructions: instructions(catalog),
-        inputRequired: { maxRounds: 16, roundTimeoutMs: ANSWER_MS },
-      },
+      { capabilities: { tools: {}, prompts: {}, resources: {} }, instructions: instructions(catalog) },
     );
     const conversations = new Conversations(server);
     server.setRequestHandler('tools/list', () => ({ tools: tools.map(describeTool) }));
