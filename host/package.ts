@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
+export const COMMAND_SCRIPT = join(import.meta.dirname, 'cli.js');
 export const WORKER_SCRIPT = join(import.meta.dirname, 'worker.cjs');
 export const COMPONENTS = join(import.meta.dirname, '..', 'components');
 /** What `describe` offers under the default configuration. */
