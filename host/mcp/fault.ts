@@ -2,7 +2,6 @@
  * Stands in for a server that cannot start. Clients bury what a server prints as it exits, so this one
  * stays up and has the model tell the user. It does without the SDK, which needs a recent Node.
  */
-import { createInterface } from 'node:readline';
 import type { Tools } from '../world.ts';
 
 const METHOD_NOT_FOUND = -32601;
@@ -44,6 +43,8 @@ export async function serveFault({ code, message, hint }: Tools.Error): Promise<
     }
   }
 
+  // Every command loads this file, and few need this.
+  const { createInterface } = await import('node:readline');
   for await (const line of createInterface({ input: process.stdin })) {
     const request = parse(line);
     if (request?.id === undefined) continue;
