@@ -27,7 +27,10 @@ export default async function* features(t) {
 }
 
 async function* pages(t) {
-  const engine = startEngine(t, await startSite(t));
+  const site = await startSite(t);
+  // These calls follow each other faster than GitHub allows, and its waits are not what is timed.
+  await site.github.configure({ secondaryLimits: null });
+  const engine = startEngine(t, site);
   await writeFiles(engine.workspace, illustratedPage());
   const row = async (name, tool, argumentsOf, { target, turns = QUICK } = {}) =>
     atMost(name, ...(await inTurns(turns, (run) => engine.ownMs(tool, argumentsOf(run)))), target);

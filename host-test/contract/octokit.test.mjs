@@ -28,7 +28,8 @@ for (const enterprise of [false, true]) {
     });
     const commit = await git.createCommit({ ...at, message: 'Start', tree: tree.data.sha });
     await git.createRef({ ...at, ref: 'refs/heads/gh-pages', sha: commit.data.sha });
-    const site = await repos.createPagesSite({ ...at, source: { branch: 'gh-pages' } });
+    await assert.rejects(repos.createPagesSite({ ...at, source: { branch: 'gh-pages' } }), { status: 409 });
+    const site = await repos.getPages(at);
     assert.equal(await (await fetch(site.data.html_url)).text(), 'first');
 
     const input = {

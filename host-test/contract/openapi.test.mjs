@@ -29,6 +29,8 @@ for (const enterprise of [false, true]) {
   test(`every simulated operation answers as described${enterprise ? ', on Enterprise Server' : ''}`, async (t) => {
     const { github, call } = await start(t, { enterprise });
     await github.control('addOrg', { login: 'team', members: { octocat: 'admin' } });
+    // So that there is a site left to create.
+    await github.configure({ autoEnablePages: false });
     await call(200, 'GET /user');
     await call(200, 'GET /users/team');
     await call(201, 'POST /orgs/team/repos', { name: 'site', private: true });

@@ -38,6 +38,14 @@ pub fn serve(state: &mut State, request: &Request) -> Response {
         return quota.stamp(request, refusal);
     }
 
+    let now = state.now();
+    if !enterprise
+        && let (Some(limits), Some(caller)) = (&state.settings.secondary_limits, &caller)
+        && let Err(refusal) = state.recent.admit(limits, &caller.account, request, now)
+    {
+        return refusal;
+    }
+
     let (graphql_path, rest_prefix) =
         if enterprise { ("/api/graphql", "/api/v3/") } else { ("/graphql", "/") };
     let response = if request.path == graphql_path && request.method == "POST" {
@@ -52,6 +60,9 @@ pub fn serve(state: &mut State, request: &Request) -> Response {
     };
     state.repositories.values_mut().for_each(|repo| repo.end_request());
 
+    if enterprise && state.settings.data_residency {
+        return response;
+    }
     if enterprise {
         return response.with("x-github-enterprise-version", "3.19.0");
     }

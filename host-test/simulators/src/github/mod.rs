@@ -1,6 +1,7 @@
 //! GitHub on loopback: REST, GraphQL, git over HTTP and Pages, all on real bare repositories.
 
 mod access;
+mod cdn;
 mod front;
 mod git;
 mod graphql;
@@ -10,6 +11,7 @@ mod pages;
 mod pulls;
 mod repository;
 mod rest;
+mod secondary;
 mod settings;
 mod smart_http;
 mod state;
@@ -18,6 +20,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::ops::Deref;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use self::access::Caller;
 pub use self::handle::{CommitInfo, Repo};
@@ -60,7 +63,7 @@ impl GitHub {
         let state = Arc::new(Mutex::new(State::new()?));
         let (for_api, for_sites) = (state.clone(), state.clone());
         let api = Server::new(move |request| front::serve(&mut lock(&for_api), request))?;
-        let sites = Server::new(move |request| lock(&for_sites).serve_site(request))?;
+        let sites = Server::new(move |request| lock(&for_sites).serve_through_cdn(request))?;
         lock(&state).origin = format!("http://127.0.0.1:{}", api.listen(port)?);
         let mut github = Self { api, sites, state, token: String::new() };
         github.token = github.add_user(USER);
@@ -104,6 +107,17 @@ impl GitHub {
 
     pub fn configure<T>(&self, change: impl FnOnce(&mut Settings) -> T) -> T {
         change(&mut lock(&self.state).settings)
+    }
+
+    /// Returns a function that moves the clock of the secondary limits, the limit on builds and
+    /// the CDN ahead, for a client whose sleeps take no real time.
+    pub fn time_skipper(&self) -> impl Fn(Duration) + Send + Sync + use<> {
+        let state = Arc::downgrade(&self.state);
+        move |time| {
+            if let Some(state) = state.upgrade() {
+                lock(&state).skipped += time;
+            }
+        }
     }
 
     /// Returns a token that may do everything the user may.

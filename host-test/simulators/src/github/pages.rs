@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::cdn::Deployment;
 use super::git::{self, Entry, Oid};
 use super::repository::Repository;
 use super::settings::{Builds, Plan};
@@ -15,6 +16,7 @@ pub struct Build {
     /// The source folder, without slashes.
     folder: String,
     pub created_at: i64,
+    started: Instant,
     /// None while it is held.
     pub ends_at: Option<Instant>,
     pub error: Option<String>,
@@ -39,6 +41,16 @@ impl State {
         !repo.settings.private || self.settings.enterprise || self.owner(repo).plan == Plan::Paid
     }
 
+    pub fn owner_forbids_pages(&self, repo: &Repository) -> bool {
+        self.settings.pages_forbidden_in.contains(&repo.owner)
+    }
+
+    pub fn is_over_build_limit(&self, repo: &Repository) -> bool {
+        let is_recent = |build: &&Build| self.now() - build.started < Duration::from_secs(3600);
+        let recent = || repo.builds.iter().filter(is_recent).count();
+        self.settings.builds_per_hour.is_some_and(|most| recent() >= most)
+    }
+
     /// Builds the source branch, unless a workflow is in charge of that.
     pub fn start_build(&mut self, id: RepoId) {
         if self.repo(id).site.as_ref().is_some_and(|site| !site.workflow) {
@@ -47,7 +59,7 @@ impl State {
     }
 
     pub fn deploy(&mut self, id: RepoId) {
-        let mode = self.settings.builds.clone();
+        let (mode, started) = (self.settings.builds.clone(), self.now());
         let repo = self.repo_mut(id);
         let Some(site) = &repo.site else { return };
         let Some(commit) = repo.git.head(&site.branch) else { return };
@@ -63,7 +75,7 @@ impl State {
             Builds::DelayMs(delay) => (Some(Instant::now() + Duration::from_millis(delay)), None),
             Builds::Fail(message) => (None, Some(message)),
         };
-        repo.builds.push(Build { commit, folder, created_at: git::now(), ends_at, error });
+        repo.builds.push(Build { commit, folder, created_at: git::now(), started, ends_at, error });
     }
 
     fn sites_of<'a>(&'a self, owner: &'a Account) -> impl Iterator<Item = &'a Repository> {
@@ -77,6 +89,10 @@ impl State {
             return (Some(own), "/".into());
         }
         let root = if is_user_site(repo) { "/".into() } else { format!("/{}/", repo.name) };
+        if self.settings.enterprise && self.settings.data_residency {
+            // Stands for a name of GitHub's choosing under `pages.<enterprise>.ghe.com`.
+            return (None, format!("/site-{}/", repo.id));
+        }
         if self.settings.enterprise {
             return (None, format!("/pages/{}{root}", repo.owner));
         }
@@ -93,9 +109,9 @@ impl State {
     }
 
     /// A site with a custom domain is served here only to a request with that `Host`.
-    pub fn serve_site(&self, request: &Request) -> Response {
+    pub fn serve_site(&self, request: &Request) -> (Response, Deployment) {
         if !matches!(request.method.as_str(), "GET" | "HEAD") {
-            return Response::bytes(405, HTML, "<h1>405 Not Allowed</h1>");
+            return (Response::bytes(405, HTML, "<h1>405 Not Allowed</h1>"), None);
         }
         let path = request.decoded_path();
         let host = request.header("host").unwrap_or_default();
@@ -107,6 +123,7 @@ impl State {
             .filter(|(_, (_, root))| format!("{path}/").starts_with(root))
             .max_by_key(|(_, (domain, root))| (root.len(), domain.is_some()));
         let built = site.and_then(|(repo, (_, root))| Some((Built::latest(repo)?, root)));
+        let deployment = built.as_ref().map(|(built, _)| (built.repo.id, built.number));
         let response = match built {
             Some((built, root)) => match path.strip_prefix(&root) {
                 Some(inside) => built.serve(request, inside),
@@ -114,22 +131,24 @@ impl State {
             },
             None => not_found(),
         };
-        response.with("server", "GitHub.com").with("access-control-allow-origin", "*")
+        (response.with("server", "GitHub.com").with("access-control-allow-origin", "*"), deployment)
     }
 }
 
 /// The files of the last build that succeeded.
 struct Built<'a> {
     repo: &'a Repository,
+    number: usize,
     tree: Oid,
     jekyll: bool,
 }
 
 impl<'a> Built<'a> {
     fn latest(repo: &'a Repository) -> Option<Self> {
-        let build = repo.builds.iter().rfind(|build| build.status() == "built")?;
+        let number = repo.builds.iter().rposition(|build| build.status() == "built")?;
+        let build = &repo.builds[number];
         let tree = repo.git.find(build.commit, &build.folder)?.oid;
-        Some(Self { repo, tree, jekyll: repo.git.find(tree, ".nojekyll").is_none() })
+        Some(Self { repo, number, tree, jekyll: repo.git.find(tree, ".nojekyll").is_none() })
     }
 
     fn find(&self, path: &str) -> Option<Entry> {

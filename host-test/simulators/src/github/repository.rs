@@ -190,9 +190,11 @@ impl State {
         self.follow_branches();
         let settings = &self.settings;
         let enables = settings.auto_enable_pages && name == "refs/heads/gh-pages" && old.is_none();
-        let enables = enables && self.plan_allows_pages(self.repo(id));
+        let repo = self.repo(id);
+        let enables = enables && self.plan_allows_pages(repo) && !self.owner_forbids_pages(repo);
         let builds = (settings.graphql_commits_build || !pusher.graphql)
-            && (settings.app_commits_build || !pusher.caller.is_some_and(|c| c.grant.app));
+            && (settings.app_commits_build || !pusher.caller.is_some_and(|c| c.grant.app))
+            && !self.is_over_build_limit(repo);
 
         let repo = self.repo_mut(id);
         repo.previous = Some((name.into(), old));

@@ -2,13 +2,16 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::io;
+use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
 use super::access::Caller;
+use super::cdn::Cdn;
 use super::git::Store;
 use super::limits::Usage;
 use super::repository::Repository;
+use super::secondary::Recent;
 use super::settings::{LostRace, Plan, RepoSettings, Role, Settings};
 
 pub type RepoId = u64;
@@ -35,6 +38,10 @@ pub struct State {
     pub accounts: Vec<Account>,
     pub tokens: HashMap<String, Caller>,
     pub usage: Usage,
+    pub recent: Recent,
+    pub cdn: Cdn,
+    /// How far a test has moved the clock ahead.
+    pub skipped: Duration,
     pub repositories: BTreeMap<RepoId, Repository>,
     last_id: u64,
     races_lost: u64,
@@ -49,11 +56,18 @@ impl State {
             accounts: Vec::new(),
             tokens: HashMap::new(),
             usage: Usage::default(),
+            recent: Recent::default(),
+            cdn: Cdn::default(),
+            skipped: Duration::ZERO,
             repositories: BTreeMap::new(),
             last_id: 1000,
             races_lost: 0,
             folder: tempfile::Builder::new().prefix("github-simulator-").tempdir()?,
         })
+    }
+
+    pub fn now(&self) -> Instant {
+        Instant::now() + self.skipped
     }
 
     pub fn next_id(&mut self) -> u64 {

@@ -83,7 +83,9 @@ fn git_needs_the_right_token() {
 
 #[test]
 fn racing_commits_into_a_large_tree_all_land_once() {
-    let (_github, repo, client) = seeded();
+    let (github, repo, client) = seeded();
+    // These writers test the store, and never pause as GitHub would make them.
+    github.configure(|settings| settings.secondary_limits = None);
     let folders: Vec<_> = (0..5000).map(|n| (format!("old-{n}/index.html"), "old")).collect();
     repo.commit(BRANCH, "Many folders", &folders);
     std::thread::scope(|scope| {

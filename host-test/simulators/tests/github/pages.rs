@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use dsh_pages_simulators::github::{Builds, Grant, Plan, Site, USER};
 use serde_json::{Value, json};
 
@@ -63,7 +65,6 @@ fn turning_pages_on_has_conditions() {
     github.set_plan(USER, Plan::Paid);
     assert_eq!(enable(BRANCH).status, 201);
 
-    github.configure(|settings| settings.auto_enable_pages = true);
     let other = github.create_repo("octocat/other");
     other.commit(BRANCH, "First", &[("index.html", "other")]);
     assert_eq!(fetch(&other.site_url()).text, "other");
@@ -93,7 +94,7 @@ fn a_build_can_be_late_or_never_start() {
     let (github, repo, client) = seeded();
     let latest = || client.repo("GET", "pages/builds/latest", Value::Null);
     let first = client.head();
-    github.configure(|s| (s.app_commits_build, s.builds) = (false, Builds::DelayMs(3_600_000)));
+    github.configure(|s| s.builds = Builds::DelayMs(3_600_000));
     let app = github.add_token(USER, Grant { app: true, ..Grant::default() });
     Client::new(&github, &app).commit(add("a", "")).data();
     assert_eq!(latest().json["commit"], first);
@@ -104,4 +105,29 @@ fn a_build_can_be_late_or_never_start() {
     assert_eq!(latest().status, 404);
     github.configure(|settings| settings.no_build_is_404 = false);
     assert_eq!(latest().json["status"], "queued");
+}
+
+#[test]
+fn a_new_source_is_served_only_after_a_build_is_asked_for() {
+    let (_github, repo, client) = seeded();
+    repo.commit(BRANCH, "Both", &[("index.html", "root"), ("docs/index.html", "docs")]);
+    client.repo("PUT", "pages", json!({ "source": { "branch": BRANCH, "path": "/docs" } }));
+    assert_eq!(fetch(&repo.site_url()).text, "root");
+    client.repo("POST", "pages/builds", json!({}));
+    assert_eq!(fetch(&repo.site_url()).text, "docs");
+}
+
+#[test]
+fn the_cdn_keeps_a_404_whatever_the_query_until_a_purge_or_for_ten_minutes() {
+    let (github, repo, _) = seeded();
+    let status = |path: &str| fetch(&format!("{}{path}", repo.site_url())).status;
+    assert_eq!(status("a/"), 404);
+    repo.commit(BRANCH, "A", &[("a/index.html", "a")]);
+    assert_eq!([status("a/"), status("b/?early")], [200, 404]);
+
+    github.configure(|settings| settings.deploy_purges_cdn = false);
+    repo.commit(BRANCH, "B", &[("b/index.html", "b")]);
+    assert_eq!([status("b/"), status("b/?late"), status("b/index.html")], [404, 404, 200]);
+    github.time_skipper()(Duration::from_secs(600));
+    assert_eq!(status("b/"), 200);
 }

@@ -180,3 +180,17 @@ fn size_ceilings_push_protection_and_etags() {
     let again = send("GET", &url, &[("if-none-match", etag)], &Value::Null).unwrap();
     assert_eq!((again.status, again.header("x-ratelimit-used")), (304, Some("1")));
 }
+
+#[test]
+fn creating_content_is_limited_by_the_minute_and_by_the_hour() {
+    let (github, _, client) = seeded();
+    github.configure(|s| s.secondary_limits.as_mut().unwrap().content_per_hour = 81);
+    let blob = || client.repo("POST", "git/blobs", json!({ "content": "" }));
+    let wait = || blob().header("retry-after").unwrap().parse::<u64>().unwrap();
+    assert!((0..80).all(|_| blob().status == 201));
+    assert!(blob().refusal().1.starts_with("You have exceeded a secondary rate limit"));
+    assert_eq!(client.get(REPO).status, 200);
+    github.time_skipper()(std::time::Duration::from_secs(wait()));
+    assert_eq!(blob().status, 201);
+    assert!(wait() > 3000);
+}

@@ -45,6 +45,7 @@ pub enum Command {
     Log { since: Option<usize> },
     SiteLog { since: Option<usize> },
     ClearLog,
+    SkipTime { ms: u64 },
     SetLatency { ms: u64 },
     SetSettle { ms: u64 },
     SetUploadLimit { bytes_per_second: Option<u64> },
@@ -152,6 +153,7 @@ impl Control {
                 github.sites().clear_log();
                 reply(github.clear_log())
             }
+            Command::SkipTime { ms } => reply(github.time_skipper()(Duration::from_millis(ms))),
             Command::SetLatency { ms } => reply(github.set_latency(Duration::from_millis(ms))),
             Command::SetSettle { ms } => reply(github.set_settle(Duration::from_millis(ms))),
             Command::SetUploadLimit { bytes_per_second } => {

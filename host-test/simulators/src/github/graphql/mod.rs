@@ -100,7 +100,7 @@ fn execute(state: &mut State, caller: &Caller, body: Body) -> Result<Response, V
         refuse(&bad_variable(schema, operation, &variables, &problem))
     })?;
 
-    let context = RefCell::new(Context { state, caller });
+    let context = RefCell::new(Context { state, caller, entries_listed: 0 });
     let node = if operation.is_mutation() { Node::Mutation } else { Node::Query };
     let response = Execution::new(schema, &document)
         .operation(operation)

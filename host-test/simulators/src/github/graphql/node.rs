@@ -11,11 +11,31 @@ use super::{commit, objects, pulls, repositories};
 use crate::github::access::Caller;
 use crate::github::git::{Entry, Object, Oid};
 use crate::github::pulls::Check;
+use crate::github::settings::LargeQuery;
 use crate::github::state::{RepoId, State};
 
 pub struct Context<'a> {
     pub state: &'a mut State,
     pub caller: &'a Caller,
+    pub entries_listed: usize,
+}
+
+impl Context<'_> {
+    fn count_entries(&mut self, count: usize) -> Result<(), Error> {
+        self.entries_listed += count;
+        let settings = &self.state.settings;
+        if self.entries_listed <= settings.max_query_entries {
+            return Ok(());
+        }
+        Err(match settings.large_query {
+            LargeQuery::ResourceLimits => {
+                Error::typed("RESOURCE_LIMITS_EXCEEDED", "Resource limits for this query exceeded.")
+            }
+            LargeQuery::Timeout => {
+                Error::Http(504, "We couldn't respond to your request in time.".into())
+            }
+        })
+    }
 }
 
 #[derive(Clone)]
@@ -229,6 +249,9 @@ impl Node {
                 pulls::rollup(context, *repo, *oid)
             }
             Self::Object { repo, oid, object } => {
+                if let ("entries", Object::Tree(entries)) = (field.name, object) {
+                    context.count_entries(entries.len())?;
+                }
                 objects::object(context.state, *repo, *oid, object, field)
             }
             Self::Entry { repo, path, entry } => {

@@ -31,7 +31,7 @@ fn not_found() -> Response {
     error(404, "Not Found")
 }
 
-fn validation_failed(message: &str, detail: Value) -> Response {
+pub fn validation_failed(message: &str, detail: Value) -> Response {
     let body = json!({
         "message": message, "errors": [detail], "documentation_url": DOCUMENTATION, "status": "422",
     });

@@ -86,6 +86,9 @@ pub fn create(call: &mut Call, id: RepoId) -> Reply {
         let message = "Your current plan does not support GitHub Pages for this repository.";
         return Err(error(422, message));
     }
+    if call.state.owner_forbids_pages(repo) {
+        return Err(error(422, "GitHub organization administrators disabled Pages creation."));
+    }
     if fields.source.is_none() && fields.build_type != Some(BuildType::Workflow) {
         return Err(error(422, "Invalid request.\n\n\"source\" wasn't supplied."));
     }
@@ -111,7 +114,7 @@ pub fn update(call: &mut Call, id: RepoId) -> Reply {
         let content = site.cname.as_ref().map(String::as_bytes);
         let message = if content.is_some() { "Create CNAME" } else { "Delete CNAME" };
         call.state.commit_directly(id, &site.branch, message, &[(&file, content)]);
-    } else {
+    } else if call.state.settings.source_change_builds {
         call.state.start_build(id);
     }
     Ok(Response::empty(204))
