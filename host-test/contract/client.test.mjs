@@ -13,7 +13,6 @@ test('every REST request of the Pages tools fits the description', async (t) => 
   const cli = makeCli({ config: { 'gh-pages-artifacts': { ...options, commitAuthor } }, env });
   const deep = 'a/b/c/d/e/f/g/h.png';
   await writeFiles(cli.workspace, { 'page.md': `# Page\n\n![](${deep})`, [deep]: randomBytes(100) });
-  await github.configure({ autoEnablePages: true });
   await github.control('createRepo', { repo: `${github.user}/dsh-artifacts` });
 
   for (const [tool, args] of [
@@ -41,6 +40,7 @@ test('every REST request of the Pages tools fits the description', async (t) => 
     'GET git/trees',
     'PATCH git/refs',
     'PUT pages',
+    'POST pages/builds',
     'PUT topics',
   ]) {
     assert.ok(kinds.has(kind), `${kind} was not exercised: ${[...kinds].join(', ')}`);

@@ -121,6 +121,8 @@ test('doctor names what is wrong', async (t) => {
 test('doctor --live asks, works on a scratch repository, and leaves the real one alone', async (t) => {
   const { cli, site } = await startCli(t, { 'mine.md': 'Mine' });
   await cli.publish('mine.md');
+  // Otherwise the run watches for 30 s in vain. The component's tests play that on a fast clock.
+  await site.github.configure({ sourceChangeBuilds: true });
   const registry = () => readFileSync(join(cli.home, 'gh-pages-artifacts', 'registry.json'), 'utf8');
   const before = [await site.commitCount(), registry()];
 
@@ -140,6 +142,7 @@ test('doctor --live asks, works on a scratch repository, and leaves the real one
     const names = ['repository', 'publish', 'deploy', 'update', 'race', 'conflict', 'read', 'delete'];
     assert.deepEqual(verdicts(checkup), Object.fromEntries(names.map((name) => [name, true])));
     assert.match(checkup.checks[0].detail, found);
+    assert.equal(checkup.findings.find(({ name }) => name === 'cdn-query').answer, true);
     assert.match(checkup.leftBehind.join(), /The repository \S+\/dsh-pages-doctor/);
   }
   const scratch = site.github.repo(`${site.github.user}/dsh-pages-doctor`);
@@ -150,6 +153,7 @@ test('doctor --live asks, works on a scratch repository, and leaves the real one
 
 test('doctor --live fails the check that GitHub fails, and says what it could not delete', async (t) => {
   const { cli, site } = await startCli(t);
+  await site.github.configure({ sourceChangeBuilds: true });
   const effect = { reply: { status: 403, body: { message: 'Forbidden' } } };
   await site.github.inject({ effect, body: 'Delete artifact', always: true });
   const { status, stdout } = await cli.run(['doctor', '--live', '--yes']);

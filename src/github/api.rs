@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use super::{Endpoint, Reply, Unanswered, retry};
+use super::{Endpoint, Reply, Retry, Unanswered, retry};
 use crate::{
     error::{Error, Result},
     host::{credentials, http::Request},
@@ -53,7 +53,12 @@ impl Api {
 
     /// One wave of requests that are safe to repeat.
     pub fn send_all(&self, requests: Vec<Request>) -> Vec<Result<Reply>> {
-        let replies = retry::exchange(self, requests, true);
+        self.send_each(requests.into_iter().map(|request| (request, Retry::Always)).collect())
+    }
+
+    /// One wave, in which each request says when it is repeated.
+    pub fn send_each(&self, requests: Vec<(Request, Retry)>) -> Vec<Result<Reply>> {
+        let replies = retry::exchange(self, requests);
         replies.into_iter().map(|reply| reply.map_err(Unanswered::into_error)).collect()
     }
 
@@ -64,7 +69,7 @@ impl Api {
 
     /// A request that is repeated only while it is certain to have had no effect.
     pub fn send_once(&self, request: Request) -> Result<Reply, Unanswered> {
-        retry::exchange(self, vec![request], false).remove(0)
+        retry::exchange(self, vec![(request, Retry::UnlessApplied)]).remove(0)
     }
 
     pub(super) fn bad_token(&self) -> Error {

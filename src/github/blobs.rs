@@ -4,11 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
-use super::{Api, Repo, reply};
+use super::{
+    Api, Repo,
+    graphql::{Answer, Query},
+    reply,
+};
 use crate::error::Result;
 
 /// Enough at once to hide latency, and few enough to stop early if GitHub objects.
-pub(super) const WAVE: usize = 100;
+const WAVE: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 pub struct BlobId(String);
@@ -77,4 +81,29 @@ impl Blobs {
         }
         Ok(())
     }
+}
+
+/// Those of the blobs that the repository has, whether or not a commit refers to them.
+pub fn stored(api: &Api, repo: &Repo, ids: &[&BlobId]) -> Result<Vec<BlobId>> {
+    let request = |group: &[&BlobId]| {
+        let mut query = Query::default();
+        let field = |(index, id): (usize, &&BlobId)| {
+            format!("b{index}:object(oid:{}){{oid}}", query.variable("GitObjectID!", id.as_str()))
+        };
+        let fields: String = group.iter().enumerate().map(field).collect();
+        let (owner, name) = (query.string(&repo.owner), query.string(&repo.name));
+        query.request(api, &format!("repository(owner:{owner},name:{name}){{{fields}}}"))
+    };
+    let mut found = Vec::new();
+    for (group, reply) in
+        ids.chunks(WAVE).zip(api.send_all(ids.chunks(WAVE).map(request).collect()))
+    {
+        let data = Answer::read(reply?, &format!("show the files of {repo}"))?.data;
+        for (index, &id) in group.iter().enumerate() {
+            if !data["repository"][format!("b{index}")].is_null() {
+                found.push(id.clone());
+            }
+        }
+    }
+    Ok(found)
 }

@@ -75,12 +75,29 @@ impl Problem {
 impl Answer {
     /// Fails on any problem but an absent or oversized thing, which reads as null.
     pub fn read(reply: Reply, doing: &str) -> Result<Self> {
-        let answer: Self = reply.success(doing)?.json()?;
+        reply.success(doing)?.json::<Self>()?.checked(doing)
+    }
+
+    /// None if GitHub gave up on the query. Running out of time looks like any other 5xx.
+    pub fn read_unless_too_large(reply: Result<Reply>, doing: &str) -> Result<Option<Self>> {
+        let answer: Self = match reply {
+            Err(fault) if matches!(fault.code, "github-unavailable" | "reply-too-large") => {
+                return Ok(None);
+            }
+            reply => reply?.success(doing)?.json()?,
+        };
+        if answer.errors.iter().any(|problem| problem.kind == "RESOURCE_LIMITS_EXCEEDED") {
+            return Ok(None);
+        }
+        answer.checked(doing).map(Some)
+    }
+
+    fn checked(self, doing: &str) -> Result<Self> {
         let harmless =
             |problem: &&Problem| problem.kind == "NOT_FOUND" || problem.is_oversized_file();
-        match answer.errors.iter().find(|problem| !harmless(problem)) {
+        match self.errors.iter().find(|problem| !harmless(problem)) {
             Some(problem) => Err(problem.refusal(doing)),
-            None if answer.data.is_object() => Ok(answer),
+            None if self.data.is_object() => Ok(self),
             None => Err(reply::unexpected("no data")),
         }
     }

@@ -86,6 +86,13 @@ pub(super) fn refusal(doing: &str, message: &str) -> Error {
         )
     } else if says(&["current plan"]) {
         ("plan-unsupported", "Make the repository public, or move to a paid GitHub plan.")
+    } else if says(&["disabled pages creation"]) {
+        (
+            "pages-forbidden",
+            "An owner of the organisation must allow it under Settings, Member privileges, Pages creation. Or use a repository of another owner.",
+        )
+    } else if says(&["too quickly"]) {
+        ("rate-limited", "Try again later. Such a block can last an hour.")
     } else {
         ("github-refused", look_for_faults.as_str())
     };

@@ -29,18 +29,18 @@ pub fn login(pages: &Pages) -> Result<String> {
     if let Some(login) = remembered(&pages.api) {
         return Ok(login);
     }
-    let login = ask(&pages.api)?;
+    let login = ask_owner(&pages.api)?;
     remember(&pages.api, &login);
     Ok(login)
 }
 
 /// This is only a cache, so a fault in it is a miss.
 fn remembered(api: &Api) -> Option<String> {
-    state::load::<Accounts>(FILE).ok()?.logins.remove(&key(api))
+    state::load::<Accounts>(FILE).ok()?.logins.remove(&key(api)).filter(|login| !is_bot(login))
 }
 
 /// A project's own `.env` must not be able to send publishes to someone else's account.
-pub fn refuse_project_token(api: &Api) -> Result<()> {
+fn refuse_project_token(api: &Api) -> Result<()> {
     if api.token_source() != Some(Source::ProjectEnv) {
         return Ok(());
     }
@@ -54,13 +54,35 @@ pub fn refuse_project_token(api: &Api) -> Result<()> {
     ))
 }
 
+/// The token's user, as the owner of a repository that no option names.
+pub fn ask_owner(api: &Api) -> Result<String> {
+    refuse_project_token(api)?;
+    as_owner(api, ask(api)?)
+}
+
+pub fn as_owner(api: &Api, login: String) -> Result<String> {
+    if !is_bot(&login) {
+        return Ok(login);
+    }
+    Err(Error::new(
+        "owner-required",
+        format!("The token in {} belongs to {login}, which owns no repositories.", api.token_name),
+        "Set the owner or repository option.",
+    ))
+}
+
+/// An App's token, such as that of GitHub Actions, acts as `NAME[bot]`.
+fn is_bot(login: &str) -> bool {
+    login.ends_with("[bot]")
+}
+
 pub fn ask(api: &Api) -> Result<String> {
     let reply = api.send(Query::default().request(api, "viewer{login}"))?;
     graphql::take(&mut Answer::read(reply, "name the token's user")?.data, "/viewer/login")
 }
 
 pub fn remember(api: &Api, login: &str) {
-    if remembered(api).as_deref() == Some(login) {
+    if is_bot(login) || remembered(api).as_deref() == Some(login) {
         return;
     }
     let _ = state::update(FILE, |accounts: &mut Accounts| {

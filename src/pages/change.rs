@@ -11,13 +11,14 @@ use super::{
     artifact::Spot,
     location::{MANIFEST, NOJEKYLL, NOJEKYLL_CONTENT, Target},
     manifest::Record,
+    provision,
     snapshot::{History, HistoryPage, Listing, Snapshot, Wants},
 };
 use crate::{
     consent::Approved,
     error::{Error, Result},
     github::{
-        Blobs,
+        self, Blobs,
         commit::{Commit, Setback, Write, Writer},
     },
     host::{self, runtime},
@@ -26,6 +27,7 @@ use crate::{
 
 const MAX_ATTEMPTS: u32 = 60;
 const MAX_UNCERTAIN: usize = 4;
+const MAX_MISSING: u32 = 4;
 const MAX_STALE_READS: u32 = 10;
 const MAX_SUBJECT_TITLE: usize = 72;
 pub const RECENT: HistoryPage = HistoryPage { length: 30, after: None };
@@ -96,8 +98,9 @@ impl Change {
     fn land(&self, pages: &Pages, spot: &Spot) -> Result<String> {
         let mut writer = Writer::new(&pages.api, pages.options.commit_author.as_ref());
         let mut latest = None;
-        let (mut uncertain, mut stale) = (Vec::new(), 0);
-        runtime::progress(&format!("Committing to {}", spot.repository()));
+        let (mut uncertain, mut stale, mut missing) = (Vec::new(), 0, 0);
+        let committing = format!("Committing to {}", spot.repository());
+        runtime::progress(&committing);
         for attempt in 0..=MAX_ATTEMPTS {
             let snapshot = latest.as_ref().unwrap_or(&spot.snapshot);
             let give_up = |cause| give_up(cause, !uncertain.is_empty(), spot);
@@ -105,18 +108,27 @@ impl Change {
                 Standing::Landed(commit) => return Ok(commit),
                 Standing::Overtaken(conflict) => return Err(conflict),
                 Standing::Stale if stale == MAX_STALE_READS => return Err(give_up(vanished(spot))),
-                Standing::Stale => stale += 1,
+                Standing::Stale => {
+                    host::back_off(stale, 60, 4000);
+                    stale += 1;
+                }
                 Standing::Ready if attempt == MAX_ATTEMPTS || uncertain.len() == MAX_UNCERTAIN => {
                     break;
                 }
-                Standing::Ready => match self.write(&mut writer, snapshot, spot) {
-                    Ok(commit) => return Ok(commit),
-                    Err(Setback::Moved) => {}
-                    Err(Setback::Uncertain(cause)) => uncertain.push(cause),
-                    Err(Setback::Refused(cause)) => return Err(give_up(cause)),
-                },
+                Standing::Ready => {
+                    match self.write(&mut writer, snapshot, spot) {
+                        Ok(commit) => return Ok(commit),
+                        Err(Setback::Moved) => {}
+                        Err(Setback::Missing(_)) if missing < MAX_MISSING => missing += 1,
+                        Err(Setback::Uncertain(cause)) => uncertain.push(cause),
+                        Err(Setback::Missing(cause) | Setback::Refused(cause)) => {
+                            return Err(give_up(cause));
+                        }
+                    }
+                    runtime::progress(&format!("{committing} (try {})", attempt + 2));
+                    github::pause_before_rewrite(attempt);
+                }
             }
-            host::back_off(attempt, 60, 4000);
             let wants = Wants {
                 id: Some(spot.id.clone()),
                 site_files: true,
@@ -187,9 +199,10 @@ impl Change {
         let mut own = Blobs::default();
         let manifest = snapshot.manifest()?.written_with(&spot.id, self.after.record.as_ref());
         let mut site_files = vec![(MANIFEST.to_owned(), own.add(manifest))];
+        let nojekyll = (location.site_dir.join(NOJEKYLL), own.add(NOJEKYLL_CONTENT.into()));
         if !snapshot.has_nojekyll && self.after.record.is_some() {
             snapshot.check_not_jekyll()?;
-            site_files.push((location.site_dir.join(NOJEKYLL), own.add(NOJEKYLL_CONTENT.into())));
+            site_files.push(nojekyll.clone());
         }
         let folder = location.folder(&spot.id);
         let (before, after) = (&self.before.files, &self.after.files);
@@ -198,7 +211,7 @@ impl Change {
             .map(|(name, blob)| Write::new(format!("{folder}{name}"), blob, &spot.snapshot.blobs))
             .chain(site_files.iter().map(|(path, blob)| Write::new(path.clone(), blob, &own)));
         let removed = before.keys().filter(|name| !after.contains_key(*name));
-        writer.write(&Commit {
+        let commit = Commit {
             repo: &location.repo,
             branch: &location.branch,
             parent: snapshot.head.as_ref(),
@@ -206,7 +219,18 @@ impl Change {
             body: &self.mark.0,
             writes: writes.collect(),
             removals: removed.map(|name| format!("{folder}{name}")).collect(),
-        })
+        };
+        if !writer.wants_branch_first(&commit) {
+            return Ok(writer.write(&commit)?.commit);
+        }
+        let start = writer.write(&Commit {
+            subject: provision::FIRST_SUBJECT,
+            body: "",
+            writes: vec![Write::new(nojekyll.0, &nojekyll.1, &own)],
+            removals: Vec::new(),
+            ..commit
+        })?;
+        Ok(writer.write(&Commit { parent: Some(&start), ..commit })?.commit)
     }
 
     /// The only link from a revision to its commit; `history` reads it back.

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::{
     Pages,
     artifact::{self, Artifact, Prefetch, Spot},
+    builds,
     change::{self, Change, Changes, Stored},
     location::Layout,
     question,
@@ -107,6 +108,9 @@ pub fn delete(pages: &Pages, reference: &str) -> Result<Deleted> {
         notes.push(format!(
             "The repository {repository} remains. Deleting it on GitHub erases the history too."
         ));
+    }
+    if let Some((spot, _)) = &deletion.change {
+        notes.extend(builds::start_after_commit(pages, &spot.snapshot));
     }
     let recorded = match &deletion.change {
         Some((spot, _)) => spot.record(pages, &entry),

@@ -185,7 +185,8 @@ fn new_repositories(pages: &Pages, token_user: Option<&str>) -> String {
 
 pub fn show(pages: &Pages) -> Destination {
     let options = &pages.options;
-    let wants = Wants { site_files: true, ..Wants::default() };
+    let write_test = options.strategy == Strategy::Shared;
+    let wants = Wants { site_files: true, write_test, ..Wants::default() };
     let read = pages.shared_target().and_then(|target| Snapshot::read(pages, &target, &wants));
     let snapshot = read.as_ref().ok();
     let shared =
@@ -259,6 +260,7 @@ fn warnings(pages: &Pages, read: &Result<Snapshot>) -> Vec<String> {
     ];
     let mut warnings: Vec<_> =
         faults.into_iter().filter_map(Result::err).map(|fault| fault.to_string()).collect();
+    warnings.extend(snapshot.write_test.warning());
     warnings.extend(snapshot.workflow_note().into_iter().chain(snapshot.user_site_note()));
     if pages.options.base_url.is_some() && source(pages, REPOSITORY.0) == CHOSEN {
         warnings.push(CHECK_BASE_URL.into());

@@ -3,6 +3,7 @@
 
 mod account;
 pub mod artifact;
+mod builds;
 mod change;
 pub mod checklist;
 pub mod compose;
@@ -31,6 +32,9 @@ pub mod setup;
 mod site;
 mod snapshot;
 pub mod status;
+mod write_test;
+
+use std::cell::Cell;
 
 pub use offer::{ROW, watched_token};
 
@@ -56,6 +60,8 @@ pub struct Pages<'a> {
     profile: RowValues,
     pub registry: Registry,
     api: Api,
+    /// GitHub gave up on listing a folder in a query, so this call does not ask that again.
+    lists_apart: Cell<bool>,
     caller: &'a Caller,
 }
 
@@ -82,7 +88,8 @@ impl<'a> Pages<'a> {
         }
         let api = Api::new(options.endpoint.clone(), offer::TOKEN, &options.token_env);
         let base_url_in_doubt = moved && options.base_url.is_some();
-        Ok(Self { options, base_url_in_doubt, chosen, profile, registry, api, caller })
+        let lists_apart = Cell::new(false);
+        Ok(Self { options, base_url_in_doubt, chosen, profile, registry, api, lists_apart, caller })
     }
 
     /// Where new artifacts go, as a key in [`crate::links`].
@@ -100,7 +107,7 @@ impl<'a> Pages<'a> {
     /// Asks GitHub whose token it is, if the destination depends on that.
     pub fn confirm_destination(&self) -> Result<()> {
         if self.follows_token() {
-            account::remember(&self.api, &account::ask(&self.api)?);
+            account::remember(&self.api, &account::as_owner(&self.api, account::ask(&self.api)?)?);
         }
         Ok(())
     }

@@ -138,6 +138,9 @@ impl Proposal {
             snapshot.check_pushable()?;
             snapshot.check_not_jekyll()?;
         }
+        if !self.spot.has_address() && !turns_on_pages {
+            snapshot.check_enabled()?;
+        }
         if !snapshot.has_manifest {
             snapshot.check_manifest_unserved()?;
         }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    Pages, change,
+    Pages, builds, change,
     location::Layout,
     plan::{Plan, Screened},
     private, provision,
@@ -117,17 +117,28 @@ pub fn publish(pages: &Pages, journal: &Journal, proposal: Proposal) -> Result<P
     }
     provision::prepare(pages, &approved)?;
     published.commit = change::land(pages, &approved)?.or(published.commit);
+    if !plan.turns_on_pages {
+        published.warnings.extend(builds::start_after_commit(pages, &spot.snapshot));
+    }
     match provision::finish(pages, &approved) {
         Ok(site) => follow_site(pages, plan, site, &mut published),
         Err(fault) if spot.snapshot.location.layout == Layout::Root => {
             record(pages, plan, &mut published, None);
             return Err(unfinished(&published, fault));
         }
-        Err(fault) => published.warnings.push(format!(
-            "GitHub Pages could not be turned on, so the link may not work yet. {} {}",
-            fault.message,
-            wording::user_must(&format!("run {}.", spot.snapshot.setup_command()))
-        )),
+        Err(fault) => {
+            // Setup has a stronger login, which does not help against a plan or a policy.
+            let is_barred = matches!(fault.code, "plan-unsupported" | "pages-forbidden");
+            published.warnings.push(format!(
+                "GitHub Pages could not be turned on, so the link may not work yet. {} {}",
+                if is_barred { fault.to_string() } else { fault.message },
+                wording::user_must(&format!(
+                    "{}run {}.",
+                    if is_barred { "then " } else { "" },
+                    spot.snapshot.setup_command()
+                ))
+            ));
+        }
     }
     record(pages, plan, &mut published, Some(journal));
     Ok(published)

@@ -19,7 +19,11 @@ impl consent::Plan for Screened {
             Some(_) => ("private link", "Only people with the whole link can read it."),
             None => ("public page", "Anyone can read it."),
         };
-        let page = format!("{what} {} titled {}", spot.link(after), quoted(&after.title));
+        let title = quoted(&after.title);
+        let page = match spot.has_address() {
+            true => format!("{what} {} titled {title}", spot.link(after)),
+            false => format!("a {what} titled {title}, at an address that GitHub picks"),
+        };
         let opening = match (before.as_ref().map(|before| before.record.rev), proposal.restores) {
             (None, _) => format!("Publish {page}."),
             (Some(_), _) if change.is_none() => format!("Finish publishing {page}."),

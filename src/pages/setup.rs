@@ -5,27 +5,21 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    Pages, account,
+    Pages, account, builds,
     destination::Choice,
-    location::{Layout, Location, NOJEKYLL, NOJEKYLL_CONTENT, SiteDir, Target},
+    location::{Layout, Location, NOJEKYLL, SiteDir, Target},
+    offer,
     options::Visibility,
     provision,
     site::Site,
     snapshot::{Snapshot, Wants},
+    write_test::WriteTest,
 };
 use crate::{
     consent::{self, Approved, Policy, Question},
     error::{Error, Result},
-    github::{
-        Blobs, Branch, Repo,
-        commit::{Author, Commit, Setback, Write, Writer},
-    },
-    host,
+    github::{Api, Branch, Repo, commit::Author},
 };
-
-const MAX_TRIES: u32 = 8;
-const README: &str =
-    "Pages published with dsh-pages. They are on the branch that GitHub Pages serves.\n";
 
 pub struct Wish {
     pub owner: Option<String>,
@@ -62,9 +56,7 @@ fn target(pages: &Pages, wish: &Wish) -> Result<Target> {
     let owner =
         match wish.owner.as_ref().or(linked.map(|repo| &repo.owner)).or(options.owner.as_ref()) {
             Some(owner) => owner.clone(),
-            None => {
-                account::refuse_project_token(&pages.api).and_then(|()| account::ask(&pages.api))?
-            }
+            None => account::ask_owner(&pages.api)?,
         };
     let name = wish.repo.as_ref().or(linked.map(|repo| &repo.name)).unwrap_or(&options.repo);
     let repo = Repo::new(&owner, name).ok_or_else(|| {
@@ -121,6 +113,9 @@ impl Setup<'_> {
         if !in_place {
             let file = site_dir.join(NOJEKYLL);
             let step = self.ask(match snapshot.head {
+                None if was_off && branch.as_str() == "gh-pages" => format!(
+                    "Create branch {branch} in {repo}, holding only {file}, for which GitHub may turn on Pages by itself"
+                ),
                 None => format!("Create branch {branch} in {repo}, holding only {file}"),
                 Some(_) => format!("Add {file} to branch {branch} of {repo}"),
             })?;
@@ -139,7 +134,10 @@ impl Setup<'_> {
                 }
                 Err(fault) => return Err(fault),
             }
+        } else if in_place {
+            self.build_if_behind(&snapshot)?;
         }
+        self.test_publishing_token(repo);
         self.keep_using(location)?;
         Ok(SetUp {
             owner: repo.owner.clone(),
@@ -196,44 +194,28 @@ impl Setup<'_> {
 
     fn commit_nojekyll(&self, _step: &Approved<Question>) -> Result<()> {
         let author = self.wish.author.as_ref().or(self.pages.options.commit_author.as_ref());
-        let mut writer = Writer::new(&self.pages.api, author);
-        let mut blobs = Blobs::default();
-        let blob = blobs.add(NOJEKYLL_CONTENT.into());
-        for attempt in 0..MAX_TRIES {
-            let snapshot = self.read()?;
-            let location = &snapshot.location;
-            match &snapshot.repo {
-                _ if snapshot.has_nojekyll => return Ok(()),
-                // A repository that has just been made can be missing for a moment.
-                None => {}
-                Some(facts) if facts.is_empty => {
-                    writer.initialise(&location.repo, "README.md", README)?
-                }
-                Some(_) => {
-                    snapshot.check_not_jekyll()?;
-                    let commit = Commit {
-                        repo: &location.repo,
-                        branch: &location.branch,
-                        parent: snapshot.head.as_ref(),
-                        subject: "Set up GitHub Pages for artifacts",
-                        body: "",
-                        writes: vec![Write::new(location.site_dir.join(NOJEKYLL), &blob, &blobs)],
-                        removals: Vec::new(),
-                    };
-                    match writer.write(&commit) {
-                        Ok(_) => return Ok(()),
-                        Err(Setback::Refused(fault)) => return Err(fault),
-                        Err(Setback::Moved | Setback::Uncertain(_)) => {}
-                    }
-                }
-            }
-            host::back_off(attempt, 500, 4000);
+        provision::start_branch(self.pages, &self.target, author, provision::FIRST_SUBJECT)
+            .map(drop)
+    }
+
+    /// Mends a site whose newest commit started no build.
+    fn build_if_behind(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let (api, Location { repo, branch, .. }) = (&self.pages.api, &snapshot.location);
+        let Some(head) = &snapshot.head else { return Ok(()) };
+        if !builds::has_begun(api, repo, head)? {
+            self.ask(format!("Have GitHub Pages build the newest commit on {branch} of {repo}"))?;
+            builds::start(api, repo)?;
         }
-        Err(Error::new(
-            "github-unavailable",
-            format!("The branch in {} could not be made.", self.target.location.repo),
-            "Run setup again in a minute; it carries on where it stopped.",
-        ))
+        Ok(())
+    }
+
+    /// Setup may have worked with the login of `gh`, which says nothing of the token.
+    fn test_publishing_token(&mut self, repo: &Repo) {
+        let options = &self.pages.options;
+        let api = Api::new(options.endpoint.clone(), offer::TOKEN, &options.token_env);
+        if api.token_source().is_some() {
+            self.warnings.extend(WriteTest::run(&api, repo).warning());
+        }
     }
 
     fn read(&self) -> Result<Snapshot> {

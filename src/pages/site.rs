@@ -12,10 +12,16 @@ use crate::{
     host::http::Request,
 };
 
+/// Stands for the address of a site that GitHub has yet to pick. It never resolves.
+pub const NO_ADDRESS_YET: &str = "https://no-address-yet.invalid/";
+
 #[derive(Clone)]
 pub enum Site {
     Enabled(Settings),
-    Disabled,
+    Disabled {
+        /// An Enterprise Server gives a site a known address. GHE.com picks one as it turns Pages on.
+        on_server: bool,
+    },
     /// The token may not read the Pages settings, or they were not asked for.
     Unknown,
 }
@@ -39,9 +45,16 @@ impl Site {
         api.get(&format!("/repos/{repo}/pages"))
     }
 
+    pub fn fetch(api: &Api, repo: &Repo) -> Result<Self> {
+        Self::read(api.send(Self::request(api, repo))?)
+    }
+
     pub fn read(reply: Reply) -> Result<Self> {
         match reply.status() {
-            404 => Ok(Self::Disabled),
+            404 => {
+                let version = reply.header("x-github-enterprise-version").unwrap_or_default();
+                Ok(Self::Disabled { on_server: version.starts_with(|c: char| c.is_ascii_digit()) })
+            }
             403 => Ok(Self::Unknown),
             _ => reply.success("show the Pages settings")?.json().map(Self::Enabled),
         }
@@ -62,13 +75,13 @@ impl Site {
     pub fn state(&self) -> &'static str {
         match self {
             Self::Enabled(_) => "enabled",
-            Self::Disabled => "disabled",
+            Self::Disabled { .. } => "disabled",
             Self::Unknown => "unknown",
         }
     }
 
     pub fn is_disabled(&self) -> bool {
-        matches!(self, Self::Disabled)
+        matches!(self, Self::Disabled { .. })
     }
 
     fn settings(&self) -> Option<&Settings> {
@@ -119,9 +132,14 @@ impl Site {
             (false, _) if repo.is_user_site() => Ok(format!("https://{owner}.github.io/")),
             (false, _) => Ok(format!("https://{owner}.github.io/{}/", repo.name)),
             // Servers with subdomain isolation redirect this to their own form.
-            (true, Self::Disabled) => {
+            (true, Self::Disabled { on_server: true }) => {
                 Ok(format!("{}/pages/{owner}/{}/", options.endpoint.origin(), repo.name))
             }
+            (true, Self::Disabled { .. }) => Err(Error::new(
+                "site-url-unknown",
+                format!("The site of {repo} has no address yet."),
+                "GitHub picks one when Pages is turned on.",
+            )),
             (true, _) => Err(Error::new(
                 "site-url-unknown",
                 format!("The address of the Pages site of {repo} on this server is not known."),
@@ -133,7 +151,8 @@ impl Site {
 
 /// GitHub states a custom domain with `http` until HTTPS is enforced, though it serves both.
 pub fn over_https(url: &str) -> String {
-    let loopback = Endpoint::parse(url).is_some_and(|site| site.is_loopback());
+    let without_query = url.split_once('?').map_or(url, |(address, _)| address);
+    let loopback = Endpoint::parse(without_query).is_some_and(|site| site.is_loopback());
     match url.strip_prefix("http://") {
         Some(rest) if !loopback => format!("https://{rest}"),
         _ => url.to_owned(),

@@ -106,7 +106,9 @@ impl Present for Checkup {
             let detail = check.detail.replace('\n', " ");
             format!("{verdict}  {:<10} {:>6} ms  {detail}", check.name, check.ms)
         });
+        let findings: Vec<_> = self.findings.iter().map(|found| found.detail.clone()).collect();
         lines.collect::<Vec<_>>().join("\n")
+            + &bullets("Finding", &findings)
             + &bullets("Note", &self.notes)
             + &bullets("Left behind", &self.left_behind)
     }

@@ -108,7 +108,7 @@ impl Tool for Deployment {
     type Output = Progress;
 
     fn run(DeploymentArguments { id }: DeploymentArguments, call: &Call) -> Result<Progress> {
-        let report = status::status(&call.pages()?, Some(&id), false)?;
+        let report = status::deployment(&call.pages()?, &id)?;
         let stage = report.stage();
         let is_stuck = matches!(stage, Stage::Committed | Stage::Failed);
         Ok(Progress { stage, problems: if is_stuck { report.problems } else { Vec::new() } })

@@ -1,16 +1,13 @@
 //! A commit from blobs, trees and a ref, for what the mutation cannot do. Everything before the
 //! ref is addressed by content, so repeating it is harmless.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Commit, Setback, Write, Writer, push_base64};
+use super::{Commit, Head, Setback, Write, Writer};
 use crate::{
     error::Result,
-    github::{Reply, Repo, blobs::WAVE},
-    host::runtime,
+    github::{Reply, Repo},
 };
 
 /// Trees with inline content are reported to fail near 2.5 MB or 200 files.
@@ -38,7 +35,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    pub(super) fn write_git_data(&mut self, commit: &Commit) -> Result<String, Setback> {
+    pub(super) fn write_git_data(&mut self, commit: &Commit) -> Result<Head, Setback> {
         self.upload_blobs(commit)?;
         let tree = self.build_tree(commit)?;
         let parents: Vec<_> = commit.parent.iter().map(|head| &head.commit).collect();
@@ -46,35 +43,7 @@ impl Writer<'_> {
         let body = json!({ "message": message.trim_end(), "tree": tree, "parents": parents });
         let id = self.create(commit.repo, "commits", &self.signed(body))?;
         self.move_branch(commit, &id)?;
-        Ok(id)
-    }
-
-    fn upload_blobs(&mut self, commit: &Commit) -> Result<(), Setback> {
-        let needs_upload =
-            |write: &&Write| inline_text(write).is_none() && !self.uploaded.contains(write.id);
-        let by_id: BTreeMap<_, _> =
-            commit.writes.iter().filter(needs_upload).map(|write| (write.id, write)).collect();
-        let uploads: Vec<_> = by_id.into_values().collect();
-        let path = format!("/repos/{}/git/blobs", commit.repo);
-        for (number, wave) in uploads.chunks(WAVE).enumerate() {
-            runtime::progress(&format!(
-                "Uploading file {} of {}",
-                number * WAVE + 1,
-                uploads.len()
-            ));
-            let request = |write: &&Write| {
-                let mut json = String::from(r#"{"encoding":"base64","content":"#);
-                push_base64(&mut json, write.bytes);
-                self.api.rest("POST", &path, (json + "}").into_bytes())
-            };
-            for (write, reply) in
-                wave.iter().zip(self.api.send_all(wave.iter().map(request).collect()))
-            {
-                created(reply?, commit.repo)?;
-                self.uploaded.insert(write.id.clone());
-            }
-        }
-        Ok(())
+        Ok(Head { commit: id, tree })
     }
 
     /// A large change takes several trees, each built on the one before.
@@ -148,7 +117,7 @@ impl Writer<'_> {
     }
 }
 
-fn inline_text<'a>(write: &Write<'a>) -> Option<&'a str> {
+pub(super) fn inline_text<'a>(write: &Write<'a>) -> Option<&'a str> {
     let small = (1..=MAX_INLINE_BYTES).contains(&write.bytes.len());
     small.then(|| str::from_utf8(write.bytes).ok()).flatten().filter(|text| !text.contains('\0'))
 }
@@ -158,7 +127,7 @@ fn is_not_ready(reply: &Reply) -> bool {
     reply.status() == 409 && !reply.message().contains("violations")
 }
 
-fn created(reply: Reply, repo: &Repo) -> Result<String, Setback> {
+pub(super) fn created(reply: Reply, repo: &Repo) -> Result<String, Setback> {
     if is_not_ready(&reply) {
         return Err(Setback::Moved);
     }

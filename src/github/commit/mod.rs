@@ -2,6 +2,7 @@
 
 mod git_data;
 mod mutation;
+mod upload;
 
 use std::collections::BTreeSet;
 
@@ -37,6 +38,14 @@ pub struct Head {
     pub tree: String,
 }
 
+impl Head {
+    /// From GraphQL's `oid tree{oid}`.
+    pub fn of(commit: &serde_json::Value) -> Option<Self> {
+        let id = |object: &serde_json::Value| object["oid"].as_str().map(str::to_owned);
+        Some(Self { commit: id(commit)?, tree: id(&commit["tree"])? })
+    }
+}
+
 pub struct Commit<'a> {
     pub repo: &'a Repo,
     pub branch: &'a Branch,
@@ -46,6 +55,12 @@ pub struct Commit<'a> {
     pub body: &'a str,
     pub writes: Vec<Write<'a>>,
     pub removals: Vec<String>,
+}
+
+impl Commit<'_> {
+    fn bytes(&self) -> u64 {
+        self.writes.iter().map(|write| write.bytes.len() as u64).sum()
+    }
 }
 
 pub struct Write<'a> {
@@ -63,6 +78,8 @@ impl<'a> Write<'a> {
 pub enum Setback {
     /// The branch was not where the commit expected it. Read it again and rebuild.
     Moved,
+    /// GitHub did not find the branch or a path. That is a race or a lag only if it soon passes.
+    Missing(Error),
     /// The commit may have landed.
     Uncertain(Error),
     Refused(Error),
@@ -96,15 +113,20 @@ impl<'a> Writer<'a> {
         Self { api, author, mutation_failed: false, uploaded: BTreeSet::new() }
     }
 
-    /// Returns the new commit's id.
-    pub fn write(&mut self, commit: &Commit) -> Result<String, Setback> {
-        let bytes: u64 = commit.writes.iter().map(|write| write.bytes.len() as u64).sum();
-        let suits_mutation =
-            self.author.is_none() && !self.mutation_failed && bytes <= MAX_MUTATION_BYTES;
-        let Some(parent) = commit.parent.filter(|_| suits_mutation) else {
+    /// The mutation needs a branch. Whether to give it one first, and so spare uploading each file.
+    pub fn wants_branch_first(&self, commit: &Commit) -> bool {
+        commit.parent.is_none() && self.suits_mutation(commit) && !self.uploads(commit).is_empty()
+    }
+
+    fn suits_mutation(&self, commit: &Commit) -> bool {
+        self.author.is_none() && !self.mutation_failed && commit.bytes() <= MAX_MUTATION_BYTES
+    }
+
+    pub fn write(&mut self, commit: &Commit) -> Result<Head, Setback> {
+        let Some(parent) = commit.parent.filter(|_| self.suits_mutation(commit)) else {
             return self.write_git_data(commit);
         };
-        let large = bytes > SURE_MUTATION_BYTES
+        let large = commit.bytes() > SURE_MUTATION_BYTES
             || commit.writes.len() + commit.removals.len() > SURE_MUTATION_FILES;
         match mutation::write(self.api, commit, parent) {
             Err(Setback::Refused(error)) if large && error.code == "github-refused" => {

@@ -5,24 +5,26 @@ use serde_json::json;
 use super::{Commit, Head, Setback, push_base64};
 use crate::github::{Api, graphql::Answer, reply};
 
-const MUTATION: &str =
-    "mutation($input:CreateCommitOnBranchInput!){createCommitOnBranch(input:$input){commit{oid}}}";
+const MUTATION: &str = "mutation($input:CreateCommitOnBranchInput!){createCommitOnBranch(input:$input){commit{oid tree{oid}}}}";
 
-pub fn write(api: &Api, commit: &Commit, parent: &Head) -> Result<String, Setback> {
+pub fn write(api: &Api, commit: &Commit, parent: &Head) -> Result<Head, Setback> {
     let doing = format!("commit to {} of {}", commit.branch, commit.repo);
     let reply = api.send_once(api.graphql(body(commit, parent)))?.success(&doing)?;
     let answer: Answer = reply.json().map_err(Setback::Uncertain)?;
-    if let Some(id) = answer.data["createCommitOnBranch"]["commit"]["oid"].as_str() {
-        return Ok(id.to_owned());
+    if let Some(head) = Head::of(&answer.data["createCommitOnBranch"]["commit"]) {
+        return Ok(head);
     }
     // A problem below the mutation's own field arose after the commit was made.
     let Some(problem) = answer.errors.iter().find(|problem| problem.path.len() <= 1) else {
         return Err(Setback::Uncertain(reply::unexpected("no commit and no reason")));
     };
-    // A simultaneous race is reported as FORBIDDEN, and a branch that has gone as NOT_FOUND.
-    let moved = matches!(problem.kind.as_str(), "STALE_DATA" | "NOT_FOUND")
-        || problem.message.contains(" but expected ");
-    Err(if moved { Setback::Moved } else { Setback::Refused(problem.refusal(&doing)) })
+    Err(match problem.kind.as_str() {
+        "STALE_DATA" => Setback::Moved,
+        // A simultaneous race is reported as FORBIDDEN.
+        _ if problem.message.contains(" but expected ") => Setback::Moved,
+        "NOT_FOUND" => Setback::Missing(problem.refusal(&doing)),
+        _ => Setback::Refused(problem.refusal(&doing)),
+    })
 }
 
 fn body(commit: &Commit, parent: &Head) -> Vec<u8> {

@@ -57,6 +57,10 @@ impl Spot {
         Registry::update(&pages.options.endpoint, |registry| registry.record(entry))
     }
 
+    pub fn has_address(&self) -> bool {
+        !self.url.starts_with(site::NO_ADDRESS_YET)
+    }
+
     pub fn repository(&self) -> String {
         self.snapshot.location.repo.to_string()
     }
@@ -135,7 +139,12 @@ pub(in crate::pages) fn url_at(
         |was: &Location| was.repo == location.repo && was.site_path(id) == location.site_path(id);
     let url = match known.filter(|entry| !stated && in_place(&entry.location)) {
         Some(entry) => entry.page_url().to_owned(),
-        None => site.url(&pages.options, location)? + &location.site_path(id),
+        None => {
+            (match site.url(&pages.options, location) {
+                Err(_) if site.is_disabled() => site::NO_ADDRESS_YET.to_owned(),
+                site_url => site_url?,
+            }) + &location.site_path(id)
+        }
     };
     Ok(if known.is_some_and(|entry| entry.private) { site::over_https(&url) } else { url })
 }

@@ -38,7 +38,8 @@ pub fn bundle(
 
 fn add_bundle(pages: &Pages, proposal: &mut Proposal, draft: Draft) -> Result<()> {
     let Proposal { spot, after, origins, warnings, .. } = proposal;
-    let bundle = bundle(&pages.options, draft, after, after.key.is_none().then_some(&spot.url));
+    let url = (after.key.is_none() && spot.has_address()).then_some(spot.url.as_str());
+    let bundle = bundle(&pages.options, draft, after, url);
     warnings.extend(bundle.warnings);
     for name in &bundle.dropped {
         after.files.remove(name);

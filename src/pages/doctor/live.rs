@@ -1,6 +1,10 @@
 //! `doctor --live`: the real publishing code, on a scratch repository and a scratch registry.
 
-use super::{Checkup, failed, trials::Trials};
+use super::{
+    Checkup, failed, objects,
+    site::{self, TRIAL_BRANCH, TrialBranch},
+    trials::Trials,
+};
 use crate::{
     config::Config,
     consent::{self, Approved, Plan, Policy},
@@ -36,17 +40,25 @@ fn reach(config: &Config) -> Result<Grant> {
 struct Run {
     repo: Repo,
     creates: bool,
+    /// Whether it is free to try what creating `gh-pages` does.
+    with_trial: bool,
     login: String,
 }
 
 impl Plan for Run {
     fn question(&self) -> String {
-        let Self { repo, creates, login } = self;
+        let Self { repo, creates, with_trial, login } = self;
         let start = if *creates { "Create the public repository" } else { "Use the repository" };
+        let trial = match with_trial {
+            true => format!(
+                "First it creates branch {TRIAL_BRANCH}, holding only .nojekyll, and has Pages serve that for a moment.\n"
+            ),
+            false => String::new(),
+        };
         format!(
             "{start} {repo} for a live check, with {login}?\n\
              It turns on GitHub Pages for branch {SCRATCH} there, publishes three test pages and deletes them.\n\
-             Your artifacts and their list are not touched."
+             {trial}Your artifacts and their list are not touched."
         )
     }
 }
@@ -56,27 +68,50 @@ pub fn run(pages: Pages, named: Option<&str>) -> Result<Checkup> {
     let repo = scratch_repository(&pages, named.unwrap_or(SCRATCH))?;
     aim_at(&mut pages, &repo);
     let snapshot = read(&pages)?;
-    let serves_other = snapshot.site.source().is_some_and(|source| source.branch != SCRATCH);
+    let trial_branch = TrialBranch::find(&pages, &snapshot.location)?;
+    // A run that was stopped halfway can have left the trial branch as the source.
+    let is_ours = |branch: &str| {
+        branch == SCRATCH || (branch == TRIAL_BRANCH && trial_branch == TrialBranch::Ours)
+    };
+    let serves_other = snapshot.site.source().is_some_and(|source| !is_ours(&source.branch));
     if serves_other || snapshot.site.uses_workflow() {
         return Err(not_scratch(&repo, "it has a GitHub Pages site"));
     }
-    let run = Run { repo, creates: snapshot.repo.is_none(), login: pages.api.token_name.clone() };
+    let run = Run {
+        repo,
+        creates: snapshot.repo.is_none(),
+        with_trial: snapshot.site.is_disabled() && trial_branch == TrialBranch::Absent,
+        login: pages.api.token_name.clone(),
+    };
     let run = consent::approve(run, Policy::Always, pages.caller)?;
     // The one approval covers every step.
     pages.options.approval = Policy::Off;
 
     let mut checkup = Checkup::default();
-    if !checkup.check("repository", || prepare(&pages, &run)) {
+    let (mut findings, mut exists) = (Vec::new(), false);
+    let is_idle = checkup.check_and_keep("repository", || {
+        let detail = prepare(&pages, &run)?;
+        exists = true;
+        Ok((site::prepare(&pages, run.with_trial, &mut findings)?, detail))
+    });
+    checkup.findings = findings;
+    if !exists {
         return Ok(checkup);
     }
     let host = pages.options.endpoint.web_host().to_owned();
-    let undeleted = Trials::new(pages).run(&mut checkup);
+    let repository = format!(
+        "The repository {0}, with its test branches and Pages site. Delete it at https://{host}/{0}/settings",
+        run.repo
+    );
+    let Some(is_idle) = is_idle else {
+        checkup.left_behind.push(repository);
+        return Ok(checkup);
+    };
+    checkup.findings.extend(objects::findings(&pages.api, &run.repo));
+    let undeleted = Trials::new(pages, is_idle).run(&mut checkup);
     checkup.left_behind.extend(undeleted.into_iter().map(|url| format!("The test page {url}")));
     checkup.left_behind.extend([
-        format!(
-            "The repository {0}, with its branch {SCRATCH} and Pages site. Delete it at https://{host}/{0}/settings",
-            run.repo
-        ),
+        repository,
         format!("The folder of {}, which lists only test pages.", Registry::file()),
     ]);
     Ok(checkup)
@@ -85,10 +120,7 @@ pub fn run(pages: Pages, named: Option<&str>) -> Result<Checkup> {
 fn scratch_repository(pages: &Pages, name: &str) -> Result<Repo> {
     let repo = match Repo::parse(name, &pages.options.endpoint) {
         Some(repo) => Some(repo),
-        None => {
-            account::refuse_project_token(&pages.api)?;
-            Repo::new(&account::ask(&pages.api)?, name)
-        }
+        None => Repo::new(&account::ask_owner(&pages.api)?, name),
     };
     let repo = repo.ok_or_else(|| {
         Error::argument("--repo is not a repository's name.", "Give name or owner/name.")

@@ -1,6 +1,9 @@
 //! Checks that a person runs on their own machine and account.
 
+mod cdn;
 pub mod live;
+mod objects;
+mod site;
 mod trials;
 
 use schemars::JsonSchema;
@@ -17,6 +20,7 @@ use crate::{
 pub struct Checkup {
     pub passed: bool,
     pub checks: Vec<Check>,
+    pub findings: Vec<Finding>,
     pub notes: Vec<String>,
     pub left_behind: Vec<String>,
 }
@@ -30,9 +34,39 @@ pub struct Check {
     pub detail: String,
 }
 
+/// How GitHub behaved on a point that its documentation leaves open. Neither answer is a fault.
+#[derive(Serialize, JsonSchema)]
+pub struct Finding {
+    pub name: &'static str,
+    /// Absent if this run could not tell.
+    pub answer: Option<bool>,
+    pub detail: String,
+}
+
+impl Finding {
+    fn settled(
+        name: &'static str,
+        answer: bool,
+        yes: impl Into<String>,
+        no: impl Into<String>,
+    ) -> Self {
+        Self { name, answer: Some(answer), detail: if answer { yes.into() } else { no.into() } }
+    }
+
+    fn open(name: &'static str, detail: impl Into<String>) -> Self {
+        Self { name, answer: None, detail: detail.into() }
+    }
+}
+
 impl Default for Checkup {
     fn default() -> Self {
-        Self { passed: true, checks: Vec::new(), notes: Vec::new(), left_behind: Vec::new() }
+        Self {
+            passed: true,
+            checks: Vec::new(),
+            findings: Vec::new(),
+            notes: Vec::new(),
+            left_behind: Vec::new(),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use page::Kind;
 
-use super::{Checkup, failed};
+use super::{Checkup, Finding, cdn::EarlyVisit, failed};
 use crate::{
     error::Result,
     github::commit::Author,
@@ -15,7 +15,7 @@ use crate::{
         plan::Proposal,
         publish::{self, Journal, Published},
         registry::Registry,
-        status,
+        status::{self, Report},
     },
     sources::Loader,
 };
@@ -26,22 +26,28 @@ pub struct Trials<'a> {
     pages: Pages<'a>,
     /// The id and link of each page that has to be deleted.
     made: Vec<(String, String)>,
+    /// Whether a build of the first page can only have been started by its commit.
+    commit_alone_builds: bool,
 }
 
 /// A change that has read the branch and is yet to be sent.
 struct Composed(Journal, Proposal);
 
 impl<'a> Trials<'a> {
-    pub fn new(pages: Pages<'a>) -> Self {
-        Self { pages, made: Vec::new() }
+    pub fn new(pages: Pages<'a>, site_is_idle: bool) -> Self {
+        Self { pages, made: Vec::new(), commit_alone_builds: site_is_idle }
     }
 
     /// Returns the links of the pages that could not be deleted.
     pub fn run(mut self, checkup: &mut Checkup) -> Vec<String> {
-        let Some(id) = checkup.check_and_keep("publish", || self.publish()) else {
+        let Some((id, early_visit)) = checkup.check_and_keep("publish", || self.publish()) else {
             return Vec::new();
         };
-        checkup.check("deploy", || self.deploy(&id));
+        let mut findings = Vec::new();
+        if checkup.check("deploy", || self.deploy(&id, &mut findings)) {
+            findings.extend(early_visit.findings(&self.pages.options));
+        }
+        checkup.findings.extend(findings);
         checkup.check("update", || self.update(&id));
         checkup.check("race", || self.race());
         checkup.check("conflict", || self.conflict(&id));
@@ -50,19 +56,40 @@ impl<'a> Trials<'a> {
         self.made.into_iter().map(|(_, url)| url).collect()
     }
 
-    fn publish(&mut self) -> Result<(String, String)> {
-        let Published { id, url, .. } = self.send(self.compose(None, "first")?)?;
-        Ok((id, format!("Published {url}")))
+    fn publish(&mut self) -> Result<((String, EarlyVisit), String)> {
+        let change = self.compose(None, "first")?;
+        let spot = &change.1.spot;
+        // After an App's commit, dsh-pages asks for a build itself.
+        self.commit_alone_builds &= !spot.snapshot.token_is_an_app();
+        let early_visit = EarlyVisit::make(&spot.url);
+        let Published { id, url, .. } = self.send(change)?;
+        Ok(((id, early_visit), format!("Published {url}")))
     }
 
-    fn deploy(&self, id: &str) -> Result<String> {
+    fn deploy(&self, id: &str, findings: &mut Vec<Finding>) -> Result<String> {
         let report = status::status(&self.pages, Some(id), true)?;
+        findings.push(self.judge_mutation(&report));
         match report.artifact.is_some_and(|artifact| artifact.live) {
             true => Ok("The link answers.".into()),
             false => {
                 Err(failed(format!("The link does not answer. {}", report.problems.join(" "))))
             }
         }
+    }
+
+    fn judge_mutation(&self, report: &Report) -> Finding {
+        let build = report.latest_build.as_ref();
+        let has_begun = build.is_some_and(|build| build.commit == report.head_commit);
+        if !self.commit_alone_builds || !(has_begun || report.build_missing) {
+            let detail = "This run cannot tell whether a commit through GraphQL starts a Pages build. That takes a person's token and a site whose builds end.";
+            return Finding::open("mutation", detail);
+        }
+        Finding::settled(
+            "mutation",
+            has_begun,
+            "A commit through GraphQL (createCommitOnBranch) started a Pages build.",
+            "A commit through GraphQL (createCommitOnBranch) started no Pages build within two minutes. Set the commitAuthor option, which commits through the Git Data API.",
+        )
     }
 
     fn update(&mut self, id: &str) -> Result<String> {

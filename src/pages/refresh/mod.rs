@@ -94,7 +94,7 @@ impl Refresh<'_> {
             targets.extend(self.note(changed).into_iter().flatten());
         }
         let reads: Vec<_> = targets.into_iter().map(|target| (target, Wants::default())).collect();
-        for ((target, _), snapshot) in reads.iter().zip(Snapshot::read_all(&pages.api, &reads)) {
+        for ((target, _), snapshot) in reads.iter().zip(Snapshot::read_all(pages, &reads)) {
             let absorbed =
                 snapshot.and_then(|snapshot| self.absorb(&snapshot, &target.location, None));
             self.note(absorbed);

@@ -31,7 +31,7 @@ pub fn reopen(pages: &Pages, entries: &[Entry]) -> Vec<Result<Option<Entry>>> {
     };
     let wave = |entries: &[Entry]| {
         let reads: Vec<_> = entries.iter().map(read).collect();
-        let snapshots = entries.iter().zip(Snapshot::read_all(&pages.api, &reads));
+        let snapshots = entries.iter().zip(Snapshot::read_all(pages, &reads));
         snapshots.map(|(entry, snapshot)| open(pages, entry.clone(), snapshot?)).collect::<Vec<_>>()
     };
     entries.chunks(PAGES_PER_WAVE).flat_map(wave).collect()

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::{
     History, Listing, PastCommit, RepoFacts, Snapshot, Wants,
-    query::{JEKYLL_FILES, alias},
+    query::{self, JEKYLL_FILES, alias},
 };
 use crate::{
     error::{Error, Result},
@@ -15,9 +15,11 @@ use crate::{
         graphql::{Answer, take},
     },
     pages::{
-        location::{Location, MANIFEST, SiteDir, Target},
+        Pages,
+        location::{Layout, Location, MANIFEST, SiteDir, Target},
         manifest::Manifest,
         site::Site,
+        write_test::WriteTest,
     },
 };
 
@@ -59,18 +61,20 @@ struct PageInfo {
 
 /// Returns the token's user too, if the target asked for it.
 pub fn interpret(
-    api: &Api,
+    pages: &Pages,
     target: &Target,
     wants: &Wants,
     replies: Vec<Result<Reply>>,
 ) -> Result<(Snapshot, Option<String>)> {
-    let mut replies = replies.into_iter();
+    let (api, mut replies) = (&pages.api, replies.into_iter());
     let mut location = target.location.clone();
-    let reply = replies.next().expect("the query is always sent")?;
-    let mut answer = Answer::read(reply, &format!("show {}", location.repo))?;
-    let site = replies
-        .next()
-        .map_or(Ok(Site::Unknown), |reply| Site::read_checked(api, &location.repo, reply?))?;
+    let mut answer =
+        answer(pages, target, wants, replies.next().expect("the query is always sent"))?;
+    let site = match wants.skip_site {
+        true => Site::Unknown,
+        false => Site::read_checked(api, &location.repo, replies.next().expect("it was sent")?)?,
+    };
+    let write_test = replies.next().map(|reply| WriteTest::read(api, &location.repo, reply));
 
     let data = &mut answer.data;
     let pointer =
@@ -92,8 +96,8 @@ pub fn interpret(
     }
     let site_dir = location.site_dir;
     let mut snapshot = Snapshot {
-        head: (commit["oid"].as_str().zip(commit["tree"]["oid"].as_str()))
-            .map(|(commit, tree)| Head { commit: commit.to_owned(), tree: tree.to_owned() }),
+        head: Head::of(&commit),
+        head_date: commit["committedDate"].as_str().map(str::to_owned),
         has_nojekyll: has(site_dir, "nojekyll"),
         jekyll_file: (JEKYLL_FILES.into_iter().enumerate())
             .find_map(|(index, name)| has(site_dir, &format!("jekyll{index}")).then_some(name)),
@@ -101,6 +105,7 @@ pub fn interpret(
         location,
         repo,
         site,
+        write_test: write_test.unwrap_or_default(),
         manifest: Ok(Manifest::default()),
         has_manifest: false,
         folder: Listing::new(),
@@ -112,6 +117,20 @@ pub fn interpret(
     snapshot.load_manifest(api, take(&mut commit, "/manifest")?, huge)?;
     snapshot.load_folder(api, &mut commit, wants)?;
     Ok((snapshot, viewer))
+}
+
+/// GitHub may give up on listing a large folder. The query is then sent without the listing, which
+/// `load_folder` gets through REST.
+fn answer(pages: &Pages, target: &Target, wants: &Wants, reply: Result<Reply>) -> Result<Answer> {
+    let doing = format!("show {}", target.location.repo);
+    if wants.id.is_none() {
+        return Answer::read(reply?, &doing);
+    }
+    if let Some(answer) = Answer::read_unless_too_large(reply, &doing)? {
+        return Ok(answer);
+    }
+    pages.lists_apart.set(true);
+    Answer::read(pages.api.send(query::query(pages, target, wants))?, &doing)
 }
 
 fn history(commit: &mut Value, site_dir: SiteDir) -> Result<History> {
@@ -155,10 +174,14 @@ impl Snapshot {
                 remember(&mut self.blobs, entry);
             }
         }
-        let in_folder: Option<Vec<Entry>> = take(commit, &field("folder/object/entries"))?;
-        let entries = in_folder.or(take(commit, &field("tree/entries"))?).unwrap_or_default();
-        let mut deeper = Vec::new();
-        list("", entries, &mut self.folder, &mut deeper);
+        let tree = field(match self.location.layout {
+            Layout::Root if self.location.site_dir == SiteDir::Root => "tree",
+            _ => "folder/object",
+        });
+        let entries: Option<Vec<Entry>> = take(commit, &format!("{tree}/entries"))?;
+        let unlisted: Option<BlobId> = take(commit, &format!("{tree}/oid"))?;
+        let mut deeper = Vec::from_iter(unlisted.map(|tree| (String::new(), tree)));
+        list("", entries.unwrap_or_default(), &mut self.folder, &mut deeper);
 
         let repo = &self.location.repo;
         let request = |(_, tree): &(_, BlobId)| {

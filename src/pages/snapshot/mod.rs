@@ -14,12 +14,14 @@ use super::{
     location::{self, Layout, Location, Target},
     manifest::{self, Manifest, Record},
     site::Site,
+    write_test::WriteTest,
 };
 use crate::{
     error::{Error, Result},
-    github::{Api, Blob, Blobs, Reply, commit::Head},
+    github::{Blob, Blobs, Reply, Retry, commit::Head},
     host::http::Request,
 };
+pub(super) use query::entries;
 
 /// Published name to content.
 pub type Listing = BTreeMap<String, Blob>;
@@ -38,6 +40,7 @@ pub struct Wants {
     pub skip_site: bool,
     /// Notice a change of the token's user, even if the target does not depend on that.
     pub viewer: bool,
+    pub write_test: bool,
 }
 
 #[derive(Clone)]
@@ -51,7 +54,10 @@ pub struct Snapshot {
     pub location: Location,
     pub repo: Option<RepoFacts>,
     pub head: Option<Head>,
+    /// When the head was committed, in UTC.
+    pub head_date: Option<String>,
     pub site: Site,
+    pub write_test: WriteTest,
     manifest: Result<Manifest>,
     pub has_manifest: bool,
     pub has_nojekyll: bool,
@@ -110,13 +116,13 @@ impl Snapshot {
             return (Err(error), Vec::new());
         }
         let api = &pages.api;
-        let mut requests = query::requests(api, target, wants);
+        let mut requests = query::requests(pages, target, wants);
         let own = requests.len();
-        requests.extend(others);
-        let mut replies = api.send_all(requests);
+        requests.extend(others.into_iter().map(|request| (request, Retry::Always)));
+        let mut replies = api.send_each(requests);
         let others = replies.split_off(own);
         let snapshot =
-            interpret::interpret(api, target, wants, replies).and_then(|(snapshot, viewer)| {
+            interpret::interpret(pages, target, wants, replies).and_then(|(snapshot, viewer)| {
                 let Some(viewer) = viewer else { return Ok(snapshot) };
                 account::remember(api, &viewer);
                 let owner = &target.location.repo.owner;
@@ -124,22 +130,27 @@ impl Snapshot {
                     return Ok(snapshot);
                 }
                 let mut target = Target { owner_from_token: false, ..target.clone() };
-                target.location.repo.owner = viewer;
+                target.location.repo.owner = account::as_owner(api, viewer)?;
                 Self::read(pages, &target, wants)
             });
         (snapshot, others)
     }
 
     /// Reads several branches in one wave.
-    pub fn read_all(api: &Api, reads: &[(Target, Wants)]) -> Vec<Result<Self>> {
+    pub fn read_all(pages: &Pages, reads: &[(Target, Wants)]) -> Vec<Result<Self>> {
         let requests: Vec<_> =
-            reads.iter().map(|(target, wants)| query::requests(api, target, wants)).collect();
+            reads.iter().map(|(target, wants)| query::requests(pages, target, wants)).collect();
         let counts: Vec<_> = requests.iter().map(Vec::len).collect();
-        let mut replies = api.send_all(requests.into_iter().flatten().collect()).into_iter();
+        let mut replies = pages.api.send_each(requests.into_iter().flatten().collect()).into_iter();
         let read = |((target, wants), count): (&(Target, Wants), _)| {
-            Ok(interpret::interpret(api, target, wants, replies.by_ref().take(count).collect())?.0)
+            Ok(interpret::interpret(pages, target, wants, replies.by_ref().take(count).collect())?
+                .0)
         };
         reads.iter().zip(counts).map(read).collect()
+    }
+
+    pub fn token_is_an_app(&self) -> bool {
+        self.repo.as_ref().is_some_and(|facts| facts.viewer_permission.is_none())
     }
 
     pub fn manifest(&self) -> Result<&Manifest> {

@@ -5,11 +5,13 @@ use std::fmt::Write;
 
 use super::Wants;
 use crate::{
-    github::{Api, graphql::Query},
+    github::{Retry, graphql::Query},
     host::http::Request,
     pages::{
+        Pages,
         location::{Location, MANIFEST, NOJEKYLL, SiteDir, Target},
         site::Site,
+        write_test::WriteTest,
     },
 };
 
@@ -38,18 +40,40 @@ pub fn alias(site_dir: SiteDir, field: impl std::fmt::Display) -> String {
     }
 }
 
-pub fn requests(api: &Api, target: &Target, wants: &Wants) -> Vec<Request> {
+/// The fields of a tree that list its files.
+pub fn entries() -> String {
+    (1..LISTING_DEPTH).fold("entries{name type oid size}".to_owned(), |inner, _| {
+        format!("entries{{name type oid size object{{...on Tree{{{inner}}}}}}}")
+    })
+}
+
+/// The query, then the Pages settings and the write test if they are wanted.
+pub fn requests(pages: &Pages, target: &Target, wants: &Wants) -> Vec<(Request, Retry)> {
+    let (api, repo) = (&pages.api, &target.location.repo);
+    let lists_folder = wants.id.is_some() && !pages.lists_apart.get();
+    let retry = if lists_folder { Retry::UnlessGitHubFails } else { Retry::Always };
+    let mut requests = vec![(query(pages, target, wants), retry)];
+    requests.extend((!wants.skip_site).then(|| (Site::request(api, repo), Retry::Always)));
+    requests.extend(wants.write_test.then(|| WriteTest::request(api, repo)));
+    requests
+}
+
+pub fn query(pages: &Pages, target: &Target, wants: &Wants) -> Request {
     let location = &target.location;
+    let of_tree = if pages.lists_apart.get() { "oid".to_owned() } else { entries() };
     let mut query = Query::default();
     let (owner, name) = (query.string(&location.repo.owner), query.string(&location.repo.name));
-    let mut fields =
-        format!("oid tree{{oid}} manifest:file(path:{}){TEXT}", query.string(MANIFEST));
+    let mut fields = format!(
+        "oid committedDate tree{{oid}} manifest:file(path:{}){TEXT}",
+        query.string(MANIFEST)
+    );
     let site_dirs = match target.follows_pages {
         true => vec![SiteDir::Root, SiteDir::Docs],
         false => vec![location.site_dir],
     };
     for site_dir in site_dirs {
-        fields += &site_fields(&mut query, &Location { site_dir, ..location.clone() }, wants);
+        fields +=
+            &site_fields(&mut query, &Location { site_dir, ..location.clone() }, wants, &of_tree);
     }
     if let Some(page) = wants.history.as_ref().filter(|page| page.after.is_none()) {
         write!(fields, " recent:history(first:{}){COMMITS}", page.length).unwrap();
@@ -68,11 +92,10 @@ pub fn requests(api: &Api, target: &Target, wants: &Wants) -> Vec<Request> {
     let selection = format!(
         "{viewer}repository(owner:{owner},name:{name}){{nameWithOwner isPrivate isEmpty isArchived viewerPermission description {commit}}}"
     );
-    let site = (!wants.skip_site).then(|| Site::request(api, &location.repo));
-    [query.request(api, &selection)].into_iter().chain(site).collect()
+    query.request(&pages.api, &selection)
 }
 
-fn site_fields(query: &mut Query, location: &Location, wants: &Wants) -> String {
+fn site_fields(query: &mut Query, location: &Location, wants: &Wants, of_tree: &str) -> String {
     let site_dir = location.site_dir;
     let mut fields = String::new();
     let mut file = |field: String, path: &str, selection: &str| {
@@ -90,15 +113,12 @@ fn site_fields(query: &mut Query, location: &Location, wants: &Wants) -> String 
     for (index, name) in wants.texts.iter().enumerate() {
         file(format!("text{index}"), &format!("{folder}{name}"), TEXT);
     }
-    let entries = (1..LISTING_DEPTH).fold("entries{name type oid size}".to_owned(), |inner, _| {
-        format!("entries{{name type oid size object{{...on Tree{{{inner}}}}}}}")
-    });
     let path = folder.strip_suffix('/');
     match path {
         Some(path) => {
-            file("folder".into(), path, &format!("{{object{{...on Tree{{{entries}}}}}}}"))
+            file("folder".into(), path, &format!("{{object{{...on Tree{{{of_tree}}}}}}}"))
         }
-        None => write!(fields, " {}:tree{{{entries}}}", alias(site_dir, "tree")).unwrap(),
+        None => write!(fields, " {}:tree{{{of_tree}}}", alias(site_dir, "tree")).unwrap(),
     }
     if let Some(page) = &wants.history {
         let mut arguments = format!("first:{}", page.length);

@@ -1,32 +1,35 @@
 //! Diagnoses the set-up, and tells whether the newest change is live.
 
+pub(super) mod probe;
 mod report;
 
 use serde::Deserialize;
 
-use report::{Build, Liveness, Token};
+use report::{Liveness, Token};
 pub use report::{Report, Stage};
 
 use super::{
     Pages,
     artifact::{Artifact, Prefetch},
+    builds::Build,
     id::ArtifactId,
     location::Target,
     options::Strategy,
-    registry::{Entry, Registry},
+    registry::{Entry, Registry, Status},
     site::{self, Site},
     snapshot::{Snapshot, Wants},
 };
 use crate::{
     error::Result,
     github::Reply,
-    host::{credentials::Source, http, runtime},
+    host::{credentials::Source, runtime},
     text, wording,
 };
 
 const POLL_MS: u32 = 5_000;
 const MAX_WAIT_MS: u64 = 5 * 60 * 1000;
-const PROBE_STALL_MS: u32 = 15_000;
+/// A build usually shows within seconds of its commit.
+const BUILD_STARTS_WITHIN_MS: u64 = 2 * 60 * 1000;
 
 /// The artifact that was asked about.
 struct Subject {
@@ -35,11 +38,26 @@ struct Subject {
     known: Option<Entry>,
 }
 
+impl Subject {
+    /// Whether the read lags behind a publish from this machine, and so shows an earlier deploy.
+    fn is_ahead_of(&self, snapshot: &Snapshot) -> bool {
+        let (Some(known), Ok(manifest)) = (&self.known, snapshot.manifest()) else { return false };
+        let rev = manifest.record(&self.id).map_or(0, |record| record.rev);
+        known.status == Status::Published && rev < known.rev && !manifest.is_deleted(&self.id)
+    }
+}
+
+/// For a caller that asks again and again. It leaves out the write test, which GitHub counts as
+/// creating content.
+pub fn deployment(pages: &Pages, reference: &str) -> Result<Report> {
+    Ok(inspect(pages, Some(&subject(pages, reference)?), false))
+}
+
 pub fn status(pages: &Pages, reference: Option<&str>, wait: bool) -> Result<Report> {
     let subject = reference.map(|reference| subject(pages, reference)).transpose()?;
     let deadline = runtime::now() + MAX_WAIT_MS;
+    let mut report = inspect(pages, subject.as_ref(), true);
     loop {
-        let mut report = inspect(pages, subject.as_ref());
         if !wait || !report.is_pending() {
             return Ok(report);
         }
@@ -52,6 +70,7 @@ pub fn status(pages: &Pages, reference: Option<&str>, wait: bool) -> Result<Repo
         let state = report.latest_build.as_ref().map_or("waiting", |build| &build.status);
         runtime::progress(&format!("Waiting for GitHub Pages to deploy (latest build: {state})"));
         runtime::sleep(POLL_MS);
+        report = inspect(pages, subject.as_ref(), false);
     }
 }
 
@@ -68,7 +87,7 @@ fn subject(pages: &Pages, reference: &str) -> Result<Subject> {
     Ok(Subject { id: spot.id, target: spot.snapshot.location.into(), known: spot.known })
 }
 
-fn inspect(pages: &Pages, subject: Option<&Subject>) -> Report {
+fn inspect(pages: &Pages, subject: Option<&Subject>, write_test: bool) -> Report {
     let options = &pages.options;
     let source = pages.api.token_source();
     let mut report = Report {
@@ -87,12 +106,13 @@ fn inspect(pages: &Pages, subject: Option<&Subject>) -> Report {
         head_commit: None,
         latest_build: None,
         deployed: None,
+        build_missing: false,
         artifact: None,
         registry_file: Registry::file(),
         problems: Vec::new(),
     };
     let mut notes = Vec::new();
-    if let Err(fault) = examine(pages, subject, &mut report, &mut notes) {
+    if let Err(fault) = examine(pages, subject, write_test, &mut report, &mut notes) {
         report.problems.push(fault.to_string());
     }
     report.ready = report.problems.is_empty();
@@ -103,6 +123,7 @@ fn inspect(pages: &Pages, subject: Option<&Subject>) -> Report {
 fn examine(
     pages: &Pages,
     subject: Option<&Subject>,
+    write_test: bool,
     report: &mut Report,
     notes: &mut Vec<String>,
 ) -> Result<()> {
@@ -111,15 +132,17 @@ fn examine(
         subject.map_or_else(|| pages.shared_target(), |subject| Ok(subject.target.clone()))?;
     let (repo, branch) = (&target.location.repo, &target.location.branch);
     let beside = vec![
-        api.get(&format!("/repos/{repo}/pages/builds/latest")),
+        Build::request_latest(api, repo),
         api.get(&format!("/repos/{repo}/branches/{branch}")),
     ];
-    let wants = Wants { site_files: true, ..Wants::default() };
+    let has_no_repository = subject.is_none() && options.strategy == Strategy::PerArtifact;
+    let write_test = write_test && !has_no_repository;
+    let wants = Wants { site_files: true, write_test, ..Wants::default() };
     let (snapshot, replies) = Snapshot::read_beside(pages, &target, &wants, beside);
     let snapshot = snapshot?;
     let location = &snapshot.location;
     report.repository = location.repo.to_string();
-    if subject.is_none() && options.strategy == Strategy::PerArtifact {
+    if has_no_repository {
         let narrower = wording::for_each(
             " Pass id to check one artifact.",
             " Name a page to check that one.",
@@ -138,6 +161,7 @@ fn examine(
     let (exposed, would_expose) =
         if snapshot.has_manifest { (exposure, None) } else { (None, exposure) };
     let faults = [
+        snapshot.write_test.refusal.clone(),
         snapshot.manifest().err(),
         snapshot.check_not_jekyll().err(),
         snapshot.check_enabled().err(),
@@ -147,37 +171,29 @@ fn examine(
     ];
     report.problems.extend(faults.into_iter().flatten().map(|fault| fault.to_string()));
     notes.extend(exposed.map(|fault| fault.message).into_iter().chain(snapshot.workflow_note()));
+    notes.extend(snapshot.write_test.doubt.clone());
     notes.extend(remarks(&snapshot, &target).into_iter().chain(snapshot.user_site_note()));
 
-    let mut bodies =
-        replies.into_iter().map(|reply| reply.ok().filter(|reply| reply.status() == 200));
-    report.latest_build = bodies.next().flatten().and_then(|reply| build(&reply));
-    if bodies
-        .next()
-        .flatten()
-        .is_some_and(|reply| reply.json().is_ok_and(|branch: Protection| branch.protected))
-    {
+    let mut replies = replies.into_iter().map(Result::ok);
+    let (latest, rules) = (replies.next().flatten(), replies.next().flatten());
+    if rules.is_some_and(|reply| reply.json().is_ok_and(|branch: Protection| branch.protected)) {
         notes.push(format!(
             "Branch {branch} is protected. If a publish is refused, lift the protection or let the token's user bypass it."
         ));
     }
-    if snapshot.site.serves(location) && snapshot.head.is_some() {
-        let current = |build: &Build| build.status == "built" && build.commit == report.head_commit;
-        report.deployed = Some(report.latest_build.as_ref().is_some_and(current));
+    examine_deployment(&snapshot, subject, latest, report, notes);
+    let Some(subject) = subject else { return Ok(()) };
+    let deployed = report.deployed == Some(true);
+    let liveness = liveness(pages, &snapshot, subject, deployed)?;
+    if liveness.redirects() {
+        notes.push("The link redirects, to a custom domain or a login, so it may work in a browser all the same. For a custom domain, give the token Pages: read, or set baseUrl.".into());
     }
-    if report.build_failed() {
-        notes.push("The Pages build of the newest commit failed. The repository's Actions tab has its log.".into());
+    if snapshot.manifest().is_ok_and(|manifest| manifest.is_deleted(&subject.id)) {
+        report.problems.push(super::artifact::deleted(&subject.id).to_string());
+    } else if deployed && liveness.http_status == Some(404) {
+        notes.push("The site is deployed, but the link answers 404. If it was opened before the deploy, GitHub's CDN may keep that answer for ten minutes.".into());
     }
-    if let Some(subject) = subject {
-        let liveness = probe(pages, &snapshot, subject)?;
-        if liveness.redirects() {
-            notes.push("The link redirects, to a custom domain or a login, so it may work in a browser all the same. For a custom domain, give the token Pages: read, or set baseUrl.".into());
-        }
-        report.artifact = Some(liveness);
-        if snapshot.manifest().is_ok_and(|manifest| manifest.is_deleted(&subject.id)) {
-            report.problems.push(super::artifact::deleted(&subject.id).to_string());
-        }
-    }
+    report.artifact = Some(liveness);
     Ok(())
 }
 
@@ -200,36 +216,59 @@ struct Protection {
     protected: bool,
 }
 
-fn build(reply: &Reply) -> Option<Build> {
-    let body: serde_json::Value = reply.json().ok()?;
-    let text = |pointer| body.pointer(pointer)?.as_str().map(|text| text::shorten(text, 300));
-    Some(Build { status: text("/status")?, commit: text("/commit"), error: text("/error/message") })
+/// `latest` is GitHub's answer about the latest build.
+fn examine_deployment(
+    snapshot: &Snapshot,
+    subject: Option<&Subject>,
+    latest: Option<Reply>,
+    report: &mut Report,
+    notes: &mut Vec<String>,
+) {
+    let latest = latest.and_then(|reply| Build::read(reply).ok());
+    let is_answered = latest.is_some();
+    report.latest_build = latest.flatten();
+    if report.build_failed() {
+        notes.push("The Pages build of the newest commit failed. The repository's Actions tab has its log. A site may hold 1 GB, and a build may take ten minutes.".into());
+    }
+    let (Some(head), true) = (&snapshot.head, snapshot.site.serves(&snapshot.location)) else {
+        return;
+    };
+    if subject.is_some_and(|subject| subject.is_ahead_of(snapshot)) {
+        report.deployed = Some(false);
+        return;
+    }
+    let build = report.latest_build.as_ref();
+    report.deployed = Some(build.is_some_and(|build| build.is_of(head) && build.status == "built"));
+    let overdue = text::timestamp(runtime::now().saturating_sub(BUILD_STARTS_WITHIN_MS));
+    report.build_missing = is_answered
+        && !build.is_some_and(|build| build.is_of(head) || build.is_running())
+        && snapshot.head_date.as_ref().is_some_and(|date| *date < overdue);
+    if report.build_missing {
+        notes.push(format!(
+            "GitHub started no Pages build for the newest commit. A commit by the token of GitHub Actions starts none, and GitHub may stop at ten builds an hour. {}",
+            wording::user_must(&format!("ask for one with {}.", snapshot.setup_command()))
+        ));
+    }
 }
 
-fn probe(pages: &Pages, snapshot: &Snapshot, subject: &Subject) -> Result<Liveness> {
-    let known = &subject.known;
-    let url = super::artifact::url_at(
-        pages,
-        &snapshot.site,
-        &snapshot.location,
-        &subject.id,
-        known.as_ref(),
-    )?;
-    let request = http::Request {
-        method: "HEAD".into(),
-        // The CDN caches a 404, so asking for the real address too early could keep it dead.
-        url: format!("{}?status={}", site::over_https(&url), runtime::now()),
-        headers: Vec::new(),
-        body: Vec::new(),
-        credential: None,
-        max_reply_bytes: 1024,
-        stall_ms: PROBE_STALL_MS,
+fn liveness(
+    pages: &Pages,
+    snapshot: &Snapshot,
+    subject: &Subject,
+    deployed: bool,
+) -> Result<Liveness> {
+    let known = subject.known.as_ref();
+    let url =
+        super::artifact::url_at(pages, &snapshot.site, &snapshot.location, &subject.id, known)?;
+    let reply = match deployed {
+        _ if url.starts_with(site::NO_ADDRESS_YET) => None,
+        true => probe::head(&url),
+        false => probe::head(&probe::stand_in(&pages.options, &url)),
     };
-    let http_status = http::fetch(&[request]).remove(0).ok().map(|response| response.status);
-    let key = known.as_ref().map_or("", Entry::key_fragment);
+    let http_status = reply.map(|reply| reply.status);
     Ok(Liveness {
         id: subject.id.to_string(),
-        url: url + key,
+        url: url + known.map_or("", Entry::key_fragment),
         live: http_status == Some(200),
         http_status,
     })

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::pages::options::Strategy;
+use crate::pages::{builds::Build, options::Strategy};
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -19,6 +19,9 @@ pub struct Report {
     pub head_commit: Option<String>,
     pub latest_build: Option<Build>,
     pub deployed: Option<bool>,
+    /// The newest commit has had time to start a build, and has not.
+    #[serde(skip)]
+    pub build_missing: bool,
     pub artifact: Option<Liveness>,
     pub registry_file: String,
     /// Faults first, then notes.
@@ -29,13 +32,6 @@ pub struct Report {
 pub struct Token {
     pub configured: bool,
     pub source: Option<&'static str>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Build {
-    pub status: String,
-    pub commit: Option<String>,
-    pub error: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -80,10 +76,10 @@ impl Report {
     }
 
     pub(super) fn is_pending(&self) -> bool {
-        let unfinished = self.deployed == Some(false) && !self.build_failed();
+        let unfinished = self.deployed == Some(false);
         let unreachable =
             self.artifact.as_ref().is_some_and(|artifact| !artifact.live && !artifact.redirects());
-        self.ready && !self.build_failed() && (unfinished || unreachable)
+        self.ready && !self.build_failed() && !self.build_missing && (unfinished || unreachable)
     }
 
     pub(super) fn build_failed(&self) -> bool {

@@ -3,11 +3,14 @@
 mod approval;
 mod arguments;
 mod crowds;
+mod deploys;
 mod destination;
 mod faults;
 mod formats;
 mod history;
+mod limits;
 mod listing;
+mod live_check;
 mod namesakes;
 mod options;
 mod own_repository;
@@ -21,11 +24,12 @@ mod sites;
 mod status;
 mod updating;
 mod workspace;
+mod write_access;
 
 use dsh_pages_host_test::{Door, Failure, Machine, Source};
 use serde_json::{Value, json};
-use simulators::GitHub;
-use simulators::github::{ARTIFACTS, Repo, USER};
+use simulators::github::{ARTIFACTS, Grant, Repo, USER, is_write};
+use simulators::{GitHub, Log};
 use std::process::Command;
 
 pub const ROW: &str = "gh-pages-artifacts";
@@ -48,7 +52,13 @@ impl World {
         let mut user = Machine::new();
         user.config = json!({ ROW: { "owner": USER, "apiBaseUrl": github.api_url() } });
         user.set_secret("GH_PAGES_TOKEN", github.token(), Source::Env);
+        user.clock.on_skip(github.time_skipper());
         Self { github, user }
+    }
+
+    pub fn with_token(mut self, grant: Grant) -> Self {
+        self.user.set_secret("GH_PAGES_TOKEN", &self.github.add_token(USER, grant), Source::Env);
+        self
     }
 
     pub fn with(mut self, option: &str, value: impl Into<Value>) -> Self {
@@ -131,6 +141,15 @@ pub fn ok(user: &Machine, tool: &str, arguments: Value) -> Value {
         Ok(outcome) => outcome.value,
         Err(failure) => panic!("{tool} failed: {failure}"),
     }
+}
+
+/// Each request that writes, as its method and its path within the repository.
+pub fn writes(log: &Log) -> Vec<String> {
+    let requests = log.iter().map(|exchange| &exchange.request).filter(|request| is_write(request));
+    let name = |request: &simulators::Request| {
+        format!("{} {}", request.method, request.path.splitn(5, '/').last().unwrap())
+    };
+    requests.map(name).collect()
 }
 
 pub fn manifest_of(repo: &Repo) -> Value {

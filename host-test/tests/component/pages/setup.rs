@@ -1,6 +1,6 @@
 use super::*;
 use dsh_pages_host_test::{Answer, Approver, Door};
-use simulators::github::{Access, Grant, Plan, Site, is_write};
+use simulators::github::{Access, Grant, Plan, Site};
 use simulators::{Effect, Fault};
 
 fn at_a_terminal(github: GitHub) -> World {
@@ -26,7 +26,7 @@ fn a_new_site_is_served_from_docs_and_setup_is_safe_to_repeat() {
 
         world.github.clear_log();
         assert_eq!(world.ok("setup", json!({}))["steps"], json!([]));
-        assert!(!world.github.log().iter().any(|exchange| is_write(&exchange.request)));
+        assert_eq!(writes(&world.github.log()), ["POST git/blobs"], "only the token is tested");
     }
 }
 
@@ -87,5 +87,24 @@ fn setup_survives_a_lost_request_or_reply_at_any_step() {
                 return;
             }
         }
+    }
+}
+
+#[test]
+fn an_organisation_that_forbids_pages_is_named_as_the_cause() {
+    for strategy in ["shared", "per-artifact"] {
+        let world = at_a_terminal(GitHub::start()).with("owner", "acme");
+        world.github.add_org("acme", &[(USER, simulators::github::Role::Admin)]);
+        world.github.configure(|settings| settings.pages_forbidden_in = vec!["acme".into()]);
+        world.github.create_repo("acme/dsh-artifacts").commit("main", "Start", &[("a", "")]);
+        let world = world.with("repoStrategy", strategy);
+        let said = match world.user.call("artifact_publish", json!({ "content": "A" })) {
+            Ok(published) => published.text,
+            Err(failure) => failure.hint,
+        };
+        assert_has(&said, "Member privileges");
+        let failure = world.user.call("setup", json!({})).unwrap_err();
+        assert_eq!(failure.code, "pages-forbidden");
+        assert_has(&failure.hint, "Member privileges");
     }
 }

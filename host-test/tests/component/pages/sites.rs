@@ -7,10 +7,8 @@ fn served_from(path: &str) -> World {
     World::on(github)
 }
 
-fn without_pages_permission(mut world: World) -> World {
-    let token = world.github.add_token(USER, Grant { pages: Access::None, ..Grant::default() });
-    world.user.set_secret("GH_PAGES_TOKEN", &token, Source::Env);
-    world
+fn without_pages_permission(world: World) -> World {
+    world.with_token(Grant { pages: Access::None, ..Grant::default() })
 }
 
 #[test]
@@ -122,6 +120,21 @@ fn an_enterprise_server_works_and_its_address_is_never_guessed() {
         &world.refused("site-url-unknown", "artifact_publish", json!({ "content": "B" })).hint,
         "baseUrl",
     );
+}
+
+#[test]
+fn on_ghe_com_no_link_is_given_before_github_has_picked_it() {
+    let github = GitHub::start();
+    github.configure(|settings| (settings.enterprise, settings.data_residency) = (true, true));
+    github.seed("/").set_site(None);
+    let world = World::on(github);
+    world.refused("pages-disabled", "artifact_publish", json!({ "content": "A" }));
+    assert_eq!(world.ok("artifact_status", json!({}))["siteUrl"], Value::Null);
+
+    let world = world.with("repoStrategy", "per-artifact");
+    let page = visit_text(&world.page("a")["url"]);
+    assert!(page.contains("First words.") && !page.contains("og:url"), "{page}");
+    assert_has(&world.questions()[0], "at an address that GitHub picks");
 }
 
 #[test]
