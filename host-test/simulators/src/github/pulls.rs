@@ -4,7 +4,9 @@
 
 use std::process::Command;
 
+use super::access::signature_of;
 use super::git::{self, Commit, Oid, Signature};
+use super::merging::MergeMethod;
 use super::repository::Repository;
 use super::state::{RepoId, State};
 
@@ -22,6 +24,10 @@ pub struct Pull {
     /// Each reviewer's latest, as a login and a `PullRequestReviewState`.
     pub reviews: Vec<(String, String)>,
     pub checks: Vec<Check>,
+    /// The number of the stack that it is part of.
+    pub stack: Option<u32>,
+    /// GitHub has not yet worked out whether it can be merged.
+    pub computing: bool,
     pub(super) head_repo: RepoId,
     pub(super) head: Oid,
     /// The base as it was last seen while the pull request was open.
@@ -106,21 +112,13 @@ impl Repository {
         Oid::parse(self.run_git(&arguments)?.trim())
     }
 
-    /// A `MergeStateStatus`.
-    pub fn merge_state(&self, pull: &Pull) -> &'static str {
-        if self.merged_tree(pull.base_tip, pull.head, None).is_none() {
-            "DIRTY"
-        } else if pull.unmet_check().is_some() {
-            "BLOCKED"
-        } else if pull.checks.iter().any(|check| check.passed != Some(true)) {
-            "UNSTABLE"
-        } else {
-            "CLEAN"
-        }
+    /// Its commits may conflict one by one, though the whole does not.
+    pub fn can_rebase(&self, pull: &Pull) -> bool {
+        self.write_merge(pull, MergeMethod::Rebase, &signature_of(&pull.author)).is_some()
     }
 
     /// Writes the base's next commit, and moves no ref. None on a conflict.
-    pub fn write_merge(&self, pull: &Pull, method: &str, merger: &Signature) -> Option<Oid> {
+    pub fn write_merge(&self, pull: &Pull, method: MergeMethod, merger: &Signature) -> Option<Oid> {
         let commit = |tree, parents, message| {
             let (author, committer) = (merger.clone(), merger.clone());
             self.git.put_commit(Commit { tree, parents, author, committer, message })
@@ -128,8 +126,10 @@ impl Repository {
         let Pull { number, title, base_tip, head, .. } = pull;
         let tree = self.merged_tree(*base_tip, *head, None)?;
         match method {
-            "squash" => Some(commit(tree, vec![*base_tip], format!("{title} (#{number})\n"))),
-            "rebase" => self.commits_between(*base_tip, *head).into_iter().try_fold(
+            MergeMethod::Squash => {
+                Some(commit(tree, vec![*base_tip], format!("{title} (#{number})\n")))
+            }
+            MergeMethod::Rebase => self.commits_between(*base_tip, *head).into_iter().try_fold(
                 *base_tip,
                 |onto, oid| {
                     let original = self.git.commit(oid)?;
@@ -137,7 +137,7 @@ impl Repository {
                     Some(commit(tree, vec![onto], original.message.clone()))
                 },
             ),
-            _ => {
+            MergeMethod::Merge => {
                 let message =
                     format!("Merge pull request #{number} from {}\n\n{title}\n", pull.head_branch);
                 Some(commit(tree, vec![*base_tip, *head], message))

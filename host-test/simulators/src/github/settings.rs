@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::merging::MergeSettings;
+
 const MIB: usize = 1024 * 1024;
 
 /// Limits, and a switch for each behaviour on which the evidence is unsure.
@@ -234,6 +236,7 @@ pub struct RepoSettings {
     pub protection: BTreeMap<String, Protection>,
     /// Refuses content that holds a well-known kind of token.
     pub push_protection: bool,
+    pub merging: MergeSettings,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! GraphQL, validated and executed against GitHub's published schema.
 
 mod commit;
+mod merging;
 mod node;
 mod objects;
 mod pulls;

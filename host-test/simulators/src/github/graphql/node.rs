@@ -7,7 +7,7 @@ use apollo_compiler::response::{JsonMap, JsonValue};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
-use super::{commit, objects, pulls, repositories};
+use super::{commit, merging, objects, pulls, repositories};
 use crate::github::access::Caller;
 use crate::github::git::{Entry, Object, Oid};
 use crate::github::pulls::Check;
@@ -67,6 +67,8 @@ pub enum Node {
         number: usize,
     },
     Checks(Vec<Check>),
+    /// A type of which the token may read no field.
+    Forbidden(&'static str),
     /// A type whose fields are worked out in advance.
     Record(&'static str, Vec<(&'static str, Out)>),
 }
@@ -217,7 +219,7 @@ impl Node {
         match self {
             Self::Query => "Query",
             Self::Mutation => "Mutation",
-            Self::Owner { kind, .. } | Self::Record(kind, _) => kind,
+            Self::Owner { kind, .. } | Self::Record(kind, _) | Self::Forbidden(kind) => kind,
             Self::Repository(_) => "Repository",
             Self::Ref { .. } => "Ref",
             Self::Object { object: Object::Blob(_), .. } => "Blob",
@@ -240,11 +242,15 @@ impl Node {
             },
             Self::Owner { login, .. } => repositories::owner(context, login, field),
             Self::Repository(id) => repositories::repository(context, *id, field),
+            Self::Ref { repo, name, .. } if matches!(field.name, "refUpdateRule" | "rules") => {
+                merging::of_ref(context.state.repo(*repo), name, field)
+            }
             Self::Ref { repo, name, target } => {
                 objects::reference(context.state.repo(*repo), name, *target, field)
             }
             Self::Pull { repo, number } => pulls::pull(context, *repo, *number, field),
             Self::Checks(checks) => pulls::checks(checks, field),
+            Self::Forbidden(_) => Err(Error::typed("FORBIDDEN", context.caller.not_accessible())),
             Self::Object { repo, oid, .. } if field.name == "statusCheckRollup" => {
                 pulls::rollup(context, *repo, *oid)
             }

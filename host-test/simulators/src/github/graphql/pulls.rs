@@ -1,5 +1,6 @@
 //! Pull requests, with their checks, reviews and comments.
 
+use super::merging;
 use super::node::{Context, Error, Field, NULL, Node, Out, Resolved, leaf, record};
 use super::objects::object_node;
 use crate::github::access::Need;
@@ -51,7 +52,7 @@ pub fn pull(context: &Context, id: RepoId, number: usize, field: &Field) -> Reso
     let repo = state.repo(id);
     let pull = &repo.pulls[number - 1];
     let url = format!("{}/{}/pull/{number}", state.origin, repo.full_name());
-    let reviewed = |verdict: &str| pull.reviews.iter().any(|(_, state)| state == verdict);
+    let reads_contents = state.permit(Some(context.caller), repo, Need::ReadContents).is_ok();
     Ok(match field.name {
         "id" => leaf(format!("PR_{id}:{number}")),
         "number" => leaf(number),
@@ -69,15 +70,14 @@ pub fn pull(context: &Context, id: RepoId, number: usize, field: &Field) -> Reso
             .repositories
             .get(&pull.head_repo)
             .map_or(NULL, |head| Out::Node(Node::Repository(head.id))),
-        "mergeable" | "mergeStateStatus" if pull.closed => leaf("UNKNOWN"),
-        "mergeable" => {
-            leaf(if repo.merge_state(pull) == "DIRTY" { "CONFLICTING" } else { "MERGEABLE" })
+        "baseRepository" => Out::Node(Node::Repository(id)),
+        "baseRef" | "mergeCommit" if !reads_contents => {
+            return Err(Error::typed("FORBIDDEN", context.caller.not_accessible()));
         }
-        "mergeStateStatus" => leaf(repo.merge_state(pull)),
+        "baseRef" => repo
+            .find_ref(&format!("refs/heads/{}", pull.base))
+            .map_or(NULL, |(name, target)| Out::Node(Node::Ref { repo: id, name, target })),
         "mergeCommit" => pull.merge.map_or(NULL, |oid| object_node(repo, oid)),
-        "reviewDecision" => {
-            leaf(["CHANGES_REQUESTED", "APPROVED"].into_iter().find(|verdict| reviewed(verdict)))
-        }
         "changedFiles" => leaf(repo.size_of(pull).files),
         "additions" => leaf(repo.size_of(pull).additions),
         "deletions" => leaf(repo.size_of(pull).deletions),
@@ -111,10 +111,13 @@ pub fn pull(context: &Context, id: RepoId, number: usize, field: &Field) -> Reso
             field.connection(
                 ("PullRequestCommitConnection", "PullRequestCommitEdge"),
                 &commits,
-                |&oid| record("PullRequestCommit", [("commit", object_node(repo, oid))]),
+                |&oid| match reads_contents {
+                    true => record("PullRequestCommit", [("commit", object_node(repo, oid))]),
+                    false => Out::Node(Node::Forbidden("PullRequestCommit")),
+                },
             )?
         }
-        _ => return field.not_simulated(),
+        _ => return merging::of_pull(context, repo, pull, field),
     })
 }
 

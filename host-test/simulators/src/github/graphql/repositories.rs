@@ -2,9 +2,10 @@
 
 use super::node::{Context, Error, Field, NULL, Node, Out, Resolved, leaf, record};
 use super::objects::{object_node, parse_oid};
-use super::pulls;
+use super::{merging, pulls};
 use crate::github::access::Need;
 use crate::github::git::iso_time;
+use crate::github::merging::MergeMethod;
 use crate::github::repository::Repository;
 use crate::github::settings::Role;
 use crate::github::state::{Account, RepoId};
@@ -135,6 +136,9 @@ pub fn repository(context: &Context, id: RepoId, field: &Field) -> Resolved {
                 record("RepositoryTopic", [("topic", record("Topic", [("name", leaf(name))]))])
             })?
         }
+        "mergeCommitAllowed" => leaf(merging::allows(repo, MergeMethod::Merge)),
+        "squashMergeAllowed" => leaf(merging::allows(repo, MergeMethod::Squash)),
+        "rebaseMergeAllowed" => leaf(merging::allows(repo, MergeMethod::Rebase)),
         "pullRequest" => pulls::one(repo, field)?,
         "pullRequests" => pulls::list(repo, field)?,
         "defaultBranchRef" => reference(&format!("refs/heads/{}", repo.git.default_branch())),

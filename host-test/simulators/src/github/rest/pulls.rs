@@ -7,6 +7,7 @@ use super::{Call, Reply, created, error, not_found, ok, shapes, validation_faile
 use crate::Response;
 use crate::github::access::Need;
 use crate::github::git::{self, Oid, iso_time};
+use crate::github::merging::MergeMethod;
 use crate::github::pulls::{Comment, Pull};
 use crate::github::settings::Role;
 use crate::github::state::RepoId;
@@ -50,6 +51,9 @@ pub fn create(call: &mut Call, id: RepoId) -> Reply {
     }
     let repo = call.repo(id, Need::WritePulls)?;
     let Body { title, head, base, head_repo, body, draft } = call.body()?;
+    if call.repo(id, Need::ReadContents).is_err() {
+        return Err(refused("not all refs are readable"));
+    }
     let (owner, branch) = head.split_once(':').unwrap_or((&repo.owner, &head));
     let name = head_repo.as_deref().and_then(|name| name.rsplit('/').next()).unwrap_or(&repo.name);
     let source = call.state.find(owner, name).ok_or_else(|| invalid("head"))?;
@@ -77,6 +81,8 @@ pub fn create(call: &mut Call, id: RepoId) -> Reply {
         comments: Vec::new(),
         reviews: Vec::new(),
         checks: Vec::new(),
+        stack: None,
+        computing: false,
         head_repo: source.id,
         head: tip,
         base_tip,
@@ -124,20 +130,15 @@ pub fn merge(call: &mut Call, id: RepoId, number: &str) -> Reply {
     #[derive(Deserialize)]
     struct Body {
         sha: Option<String>,
-        merge_method: Option<String>,
+        merge_method: Option<MergeMethod>,
     }
     let mut pull = find(call, id, number, Need::WriteContents)?;
     let Body { sha, merge_method } = call.body()?;
     if sha.is_some_and(|sha| Oid::parse(&sha) != Some(pull.head)) {
         return Err(error(409, "Head branch was modified. Review and try the merge again."));
     }
-    if pull.draft {
-        return Err(error(405, "Pull Request is still a draft"));
-    }
-    if let Some(check) = pull.unmet_check() {
-        return Err(error(405, &format!("Required status check \"{}\" is expected.", check.name)));
-    }
-    let method = merge_method.as_deref().unwrap_or("merge");
+    let method = merge_method.unwrap_or_default();
+    permit_merge(call, id, &pull, method)?;
     let commit = call.state.repo(id).write_merge(&pull, method, &call.caller()?.signature());
     let commit = commit
         .filter(|_| !pull.closed)
@@ -149,6 +150,29 @@ pub fn merge(call: &mut Call, id: RepoId, number: &str) -> Reply {
         .move_ref(id, &base, (Some(pull.base_tip), Some(commit)), pusher)
         .expect("the base has not moved");
     ok(json!({ "sha": commit, "merged": true, "message": "Pull Request successfully merged" }))
+}
+
+/// No request asks for a bypass: whoever may have one gets it.
+fn permit_merge(call: &Call, id: RepoId, pull: &Pull, method: MergeMethod) -> Result<(), Response> {
+    let repo = call.state.repo(id);
+    if pull.stack.is_some() {
+        let message = "Merging stacked PRs via this endpoint is not supported. \
+                       Use the asynchronous merge endpoint instead.";
+        return Err(error(403, message));
+    }
+    let refusal = if pull.draft {
+        Some("Pull Request is still a draft".into())
+    } else if repo.merge_rules(&pull.base).queue {
+        Some("Changes must be made through the merge queue".into())
+    } else if repo.settings.merging.disabled_methods.contains(&method) {
+        let what = if method == MergeMethod::Merge { "commits" } else { "merges" };
+        Some(format!("{method:?} {what} are not allowed on this repository."))
+    } else if call.state.may_bypass(call.caller()?, repo, pull) {
+        None
+    } else {
+        repo.unmet_rule(pull, method)
+    };
+    refusal.map_or(Ok(()), |message| Err(error(405, &message)))
 }
 
 pub fn comment(call: &mut Call, id: RepoId, number: &str) -> Reply {
