@@ -67,20 +67,7 @@ pub fn approve<P: Plan>(plan: P, policy: Policy, caller: &Caller) -> Result<Appr
     }
     match approval::ask(&plan.question(), false) {
         Answer::Allowed => Ok(Approved(plan)),
-        Answer::Refused if !prompts_are_off(caller) => Err(Error::new(
-            "approval-refused",
-            wording::for_person(
-                "The user did not approve, so nothing was changed.",
-                "It was not approved, so nothing was changed.",
-            ),
-            wording::for_person(
-                "Ask the user what they want instead; do not repeat the call.",
-                wording::for_panel(
-                    "Answer y to go ahead.",
-                    "To go ahead, repeat the step and allow it.",
-                ),
-            ),
-        )),
+        Answer::Refused if !prompts_are_off(caller) => Err(refused()),
         Answer::Refused | Answer::Unavailable => Err(Error::new(
             "approval-unavailable",
             "This needs approval and there is nobody to ask, so nothing was changed.",
@@ -94,7 +81,39 @@ pub fn approve<P: Plan>(plan: P, policy: Policy, caller: &Caller) -> Result<Appr
 
 /// Asks what only a person may answer: no policy, Full access or `--yes` stands in for them.
 pub fn person_allows(question: &str, caller: &Caller) -> bool {
-    !prompts_are_off(caller) && approval::ask(question, true) == Answer::Allowed
+    require_person(question, caller).is_ok()
+}
+
+/// As [`person_allows`], with an error that tells a refusal from there being nobody to ask.
+pub fn require_person(question: &str, caller: &Caller) -> Result<()> {
+    let answer =
+        if prompts_are_off(caller) { Answer::Unavailable } else { approval::ask(question, true) };
+    match answer {
+        Answer::Allowed => Ok(()),
+        Answer::Refused => Err(refused()),
+        Answer::Unavailable => Err(Error::new(
+            "approval-unavailable",
+            "Only a person may allow this and there is nobody to ask, so nothing was changed.",
+            wording::user_must("answer a prompt, in a terminal or in a session that can ask."),
+        )),
+    }
+}
+
+fn refused() -> Error {
+    Error::new(
+        "approval-refused",
+        wording::for_person(
+            "The user did not approve, so nothing was changed.",
+            "It was not approved, so nothing was changed.",
+        ),
+        wording::for_person(
+            "Ask the user what they want instead; do not repeat the call.",
+            wording::for_panel(
+                "Answer y to go ahead.",
+                "To go ahead, repeat the step and allow it.",
+            ),
+        ),
+    )
 }
 
 fn prompts_are_off(caller: &Caller) -> bool {

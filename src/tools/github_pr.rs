@@ -7,7 +7,8 @@ use crate::{
     git::{
         self, Done,
         pull_request::{
-            self, Changed, Details, Edit, Method, Proposal, PullRequest, PullRequests, State,
+            self, Changed, Details, Edit, Merge, Method, Proposal, PullRequest, PullRequests,
+            Readiness, State,
         },
     },
     given,
@@ -38,6 +39,8 @@ pub struct Arguments {
     method: Option<Method>,
     /// Merge only if this is still the head.
     sha: Option<String>,
+    /// Merge despite branch protection. Only if the user asks for that; they must confirm.
+    bypass: Option<bool>,
     /// For list: 1 to 100. Default 30.
     limit: Option<usize>,
     cursor: Option<String>,
@@ -109,7 +112,7 @@ impl Tool for GithubPr {
 }
 
 fn act(pulls: &PullRequests, arguments: &Arguments) -> Result<Output> {
-    let &Arguments { action, number, draft, state, method, limit, .. } = arguments;
+    let &Arguments { action, number, draft, state, method, bypass, limit, .. } = arguments;
     let [title, base, sha, cursor] =
         [&arguments.title, &arguments.base, &arguments.sha, &arguments.cursor].map(given::text);
     let body = arguments.body.as_deref();
@@ -152,7 +155,8 @@ fn act(pulls: &PullRequests, arguments: &Arguments) -> Result<Output> {
         Action::Edit => pulls.edit(number, Edit { title, body, base, state, draft })?,
         Action::Checkout => pulls.checkout(required("number", "checkout", number)?)?,
         Action::Merge => {
-            let mut merged = pulls.merge(number, method.unwrap_or_default(), sha, base)?;
+            let (method, bypass) = (method.unwrap_or_default(), bypass.unwrap_or_default());
+            let mut merged = pulls.merge(number, Merge { method, sha, base, bypass })?;
             if title.or(given::text(&arguments.body)).is_some() {
                 merged
                     .done
@@ -195,12 +199,11 @@ fn detail_lines(details: &Details) -> Vec<String> {
     let Details { mergeable, merge_state, checks_state, additions, deletions, .. } = details;
     let (commits, files) =
         (count(details.commits as usize, "commit"), count(details.changed_files as usize, "file"));
-    let mut lines = vec![
-        format!(
-            "{commits}, {files}, +{additions} -{deletions}. Mergeability: {mergeable} ({merge_state})."
-        ),
-        format!("Checks: {checks_state}"),
-    ];
+    let mut lines = vec![format!(
+        "{commits}, {files}, +{additions} -{deletions}. Mergeability: {mergeable} ({merge_state})."
+    )];
+    lines.extend(details.readiness.as_ref().map(readiness_line));
+    lines.push(format!("Checks: {checks_state}"));
     lines.extend(
         details.checks.iter().map(|check| format!("  {}: {}", quoted(&check.name), check.state)),
     );
@@ -218,6 +221,15 @@ fn detail_lines(details: &Details) -> Vec<String> {
         format!("  {}:{}", comment.author, cited(&comment.body, MAX_COMMENT_SHOWN))
     }));
     lines
+}
+
+fn readiness_line(readiness: &Readiness) -> String {
+    let methods = format!("Merge methods: {}.", readiness.methods_in_words());
+    match readiness.obstacle {
+        Some(obstacle) => format!("It {}.", obstacle.fact()),
+        None if readiness.unmet_rules.is_empty() => methods,
+        None => format!("Protection blocks a merge: {}. {methods}", readiness.unmet_in_words()),
+    }
 }
 
 /// Other people's words, marked so that they cannot pass for the tool's.

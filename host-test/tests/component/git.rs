@@ -2,6 +2,7 @@
 
 mod changes;
 mod editor;
+mod merging;
 mod panel;
 mod programs;
 mod pull_requests;

@@ -3,12 +3,15 @@
 mod checkout;
 mod create;
 mod merge;
+mod node;
 mod read;
+mod readiness;
 mod write;
 
 pub use create::Proposal;
-pub use merge::Method;
+pub use merge::Merge;
 pub use read::{Details, PullRequest, State};
+pub use readiness::{Method, Readiness};
 pub use write::Edit;
 
 use super::{
@@ -31,6 +34,7 @@ use crate::{
 const MAX_TITLE: usize = 256;
 const MAX_BODY: usize = 65_536;
 const MAX_BODY_SHOWN: usize = 2000;
+const PERMISSIONS: &str = "On this repository, the token needs Pull requests: read and write, and Contents: read. A merge needs Contents: write, and a user who may push.";
 
 pub struct PullRequests<'a> {
     local: Repository<'a>,
@@ -161,9 +165,7 @@ fn sign_in(endpoint: &Endpoint) -> Result<Api> {
 /// The hints of [`crate::github`] are about publishing.
 pub fn with_own_hint(error: Error) -> Error {
     let hint = match error.code {
-        "permission-denied" => {
-            "The token needs Pull requests: read and write on this repository, and Contents too for a merge."
-        }
+        "permission-denied" => PERMISSIONS,
         "protected-branch" | "github-refused" => wording::for_panel(
             "Deal with what GitHub says. The action view shows checks and reviews.",
             "Deal with what GitHub says.",

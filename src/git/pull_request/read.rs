@@ -4,10 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::PullRequests;
+use super::{PullRequests, node::Node, readiness::Readiness};
 use crate::{
     error::{Error, Result},
-    github::graphql::{self, Answer, Query},
+    github::graphql::{self, Answer, Problem, Query},
     text::file_name,
     wording,
 };
@@ -18,6 +18,8 @@ latestReviews(first:50){nodes{author{login} state body}} \
 comments(last:20){totalCount nodes{url author{login} viewerDidAuthor body}} \
 commits(last:1){totalCount nodes{commit{statusCheckRollup{state contexts(first:100){nodes{\
 ...on CheckRun{name status conclusion detailsUrl} ...on StatusContext{context state targetUrl}}}}}}}";
+/// Fields that need a permission besides Pull requests. A view does without them.
+const MAY_BE_HIDDEN: [&str; 4] = ["commits", "mergeCommit", "baseRef", "stack"];
 const NEWEST_FIRST: &str = "orderBy:{field:CREATED_AT,direction:DESC}";
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -61,6 +63,8 @@ pub struct Details {
     pub merge_state: String,
     pub merge_commit: Option<String>,
     pub review_decision: Option<String>,
+    /// Absent unless it is open.
+    pub readiness: Option<Readiness>,
     /// success, failure, error, pending, expected, none, or unavailable to this token.
     pub checks_state: String,
     pub checks: Vec<Check>,
@@ -94,6 +98,13 @@ pub struct Comment {
     pub author: String,
     pub mine: bool,
     pub body: String,
+}
+
+/// What GitHub kept from this token.
+#[derive(Clone, Copy)]
+struct Hidden {
+    checks: bool,
+    contents: bool,
 }
 
 impl PullRequests<'_> {
@@ -141,13 +152,14 @@ impl PullRequests<'_> {
         let (_, home) = self.home_of(branch)?;
         let mut query = Query::default();
         let name = query.string(branch);
+        let fields = self.all_fields();
         let selection = format!(
-            "pullRequests(headRefName:{name},first:30,{NEWEST_FIRST}){{nodes{{{SUMMARY} {DETAILS}}}}}"
+            "pullRequests(headRefName:{name},first:30,{NEWEST_FIRST}){{nodes{{{fields}}}}}"
         );
-        let (repository, checks_hidden) = self.query(query, &selection)?;
+        let (repository, hidden) = self.query(query, &selection)?;
         let all = Node(&repository)
             .nodes("/pullRequests")
-            .map(|node| (node.pull_request(), node.details(checks_hidden)));
+            .map(|node| (node.pull_request(), node.details(hidden)));
         all.filter(|(pull, _)| pull.comes_from(&home))
             .min_by_key(|(pull, _)| !pull.is_open())
             .ok_or_else(|| {
@@ -165,8 +177,8 @@ impl PullRequests<'_> {
 
     pub(super) fn view_number(&self, number: u64) -> Result<(PullRequest, Details)> {
         let selection =
-            format!("pullRequest(number:{}){{{SUMMARY} {DETAILS}}}", number.min(i32::MAX as u64));
-        let (repository, checks_hidden) = self.query(Query::default(), &selection)?;
+            format!("pullRequest(number:{}){{{}}}", number.min(i32::MAX as u64), self.all_fields());
+        let (repository, hidden) = self.query(Query::default(), &selection)?;
         let node = Node(&repository["pullRequest"]);
         if node.0.is_null() {
             return Err(Error::new(
@@ -178,7 +190,11 @@ impl PullRequests<'_> {
                 ),
             ));
         }
-        Ok((node.pull_request(), node.details(checks_hidden)))
+        Ok((node.pull_request(), node.details(hidden)))
+    }
+
+    fn all_fields(&self) -> String {
+        format!("{SUMMARY} {DETAILS} {}", Readiness::fields(&self.local.options.endpoint))
     }
 
     /// The repository's default branch, and the open pull requests from branches of this name.
@@ -210,17 +226,23 @@ impl PullRequests<'_> {
         ))
     }
 
-    /// Selects from the repository. Also says whether checks were refused, as they are to some tokens.
-    fn query(&self, mut query: Query, selection: &str) -> Result<(Value, bool)> {
-        let doing = "show pull requests";
+    /// Selects from the repository. Fails if anything is refused that a view cannot do without.
+    fn query(&self, mut query: Query, selection: &str) -> Result<(Value, Hidden)> {
+        let doing = "read the repository's pull requests and branches";
         let (owner, name) = (query.string(&self.repo.owner), query.string(&self.repo.name));
         let request = query
             .request(&self.api, &format!("repository(owner:{owner},name:{name}){{{selection}}}"));
         let mut answer: Answer = self.api.send(request)?.success(doing)?.json()?;
-        let (about_checks, others): (Vec<_>, Vec<_>) = answer
-            .errors
-            .iter()
-            .partition(|problem| problem.path.contains(&"statusCheckRollup".into()));
+        let is_in = |problem: &Problem, field: &str| problem.path.contains(&field.into());
+        let (tolerated, others): (Vec<_>, Vec<_>) = (answer.errors.iter())
+            .partition(|problem| MAY_BE_HIDDEN.iter().any(|field| is_in(problem, field)));
+        // The checks are a field of the last commit.
+        let in_commits = || tolerated.iter().filter(|problem| is_in(problem, "commits"));
+        let hidden = Hidden {
+            checks: in_commits().next().is_some(),
+            contents: in_commits()
+                .any(|problem| problem.kind == "FORBIDDEN" && !is_in(problem, "statusCheckRollup")),
+        };
         if let Some(problem) = others.iter().find(|problem| problem.kind != "NOT_FOUND") {
             return Err(problem.refusal(doing));
         }
@@ -232,7 +254,14 @@ impl PullRequests<'_> {
                 "Check the remote's URL and the token's access.",
             )
         })?;
-        Ok((repository, !about_checks.is_empty()))
+        Ok((repository, hidden))
+    }
+}
+
+impl Details {
+    /// GitHub starts to work out the merge state when someone asks for it.
+    pub(super) fn is_being_worked_out(&self) -> bool {
+        self.mergeable == "unknown" || self.merge_state == "unknown"
     }
 }
 
@@ -267,37 +296,7 @@ impl PullRequest {
     }
 }
 
-/// Part of an answer, read by JSON pointer. GitHub leaves null whatever was deleted or is hidden.
-#[derive(Clone, Copy)]
-struct Node<'a>(&'a Value);
-
-impl<'a> Node<'a> {
-    fn optional(self, pointer: &str) -> Option<String> {
-        self.0.pointer(pointer)?.as_str().map(Into::into)
-    }
-
-    fn text(self, pointer: &str) -> String {
-        self.optional(pointer).unwrap_or_default()
-    }
-
-    /// The value of an enum, in lower case.
-    fn word(self, pointer: &str) -> Option<String> {
-        self.optional(pointer).map(|word| word.to_lowercase())
-    }
-
-    fn flag(self, pointer: &str) -> bool {
-        self.0.pointer(pointer) == Some(&Value::Bool(true))
-    }
-
-    fn count(self, pointer: &str) -> u64 {
-        self.0.pointer(pointer).and_then(Value::as_u64).unwrap_or_default()
-    }
-
-    fn nodes(self, connection: &str) -> impl Iterator<Item = Self> + use<'a> {
-        let nodes = self.0.pointer(&format!("{connection}/nodes")).and_then(Value::as_array);
-        nodes.into_iter().flatten().filter(|node| !node.is_null()).map(Node)
-    }
-
+impl Node<'_> {
     fn author(self) -> String {
         self.optional("/author/login").unwrap_or_else(|| "ghost".into())
     }
@@ -319,7 +318,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    fn details(self, checks_hidden: bool) -> Details {
+    fn details(self, hidden: Hidden) -> Details {
         let rollup = Node(
             self.0.pointer("/commits/nodes/0/commit/statusCheckRollup").unwrap_or(&Value::Null),
         );
@@ -342,15 +341,16 @@ impl<'a> Node<'a> {
             mine: node.flag("/viewerDidAuthor"),
             body: node.text("/body"),
         };
-        Details {
+        let mut details = Details {
             body: self.text("/body"),
             mergeable: self.word("/mergeable").unwrap_or_default(),
             merge_state: self.word("/mergeStateStatus").unwrap_or_default(),
             merge_commit: self.optional("/mergeCommit/oid"),
             review_decision: self.word("/reviewDecision"),
+            readiness: None,
             checks_state: rollup
                 .word("/state")
-                .unwrap_or_else(|| if checks_hidden { "unavailable" } else { "none" }.into()),
+                .unwrap_or_else(|| if hidden.checks { "unavailable" } else { "none" }.into()),
             checks: rollup.nodes("/contexts").map(check).collect(),
             reviews: self.nodes("/latestReviews").map(review).collect(),
             comments: self.nodes("/comments").map(comment).collect(),
@@ -359,6 +359,10 @@ impl<'a> Node<'a> {
             changed_files: self.count("/changedFiles"),
             additions: self.count("/additions"),
             deletions: self.count("/deletions"),
+        };
+        if self.text("/state") == "OPEN" {
+            details.readiness = Some(Readiness::read(self, &details, !hidden.contents));
         }
+        details
     }
 }

@@ -4,7 +4,7 @@ use super::*;
 use simulators::github::{Access, Check, Grant, is_write};
 use simulators::{Effect, Fault};
 
-const TOOL: &str = "github_pr";
+pub(super) const TOOL: &str = "github_pr";
 
 fn create() -> Value {
     json!({ "action": "create", "title": "Add b", "body": "Why" })
@@ -21,14 +21,14 @@ fn on_feature() -> (Project, GitHub, Repo) {
     (project, github, repo)
 }
 
-fn with_pull() -> (Project, GitHub, Repo) {
+pub(super) fn with_pull() -> (Project, GitHub, Repo) {
     let (project, github, repo) = on_feature();
     project.ok(TOOL, create());
     project.take_record();
     (project, github, repo)
 }
 
-fn check(name: &str, passed: Option<bool>, status: bool) -> Check {
+pub(super) fn check(name: &str, passed: Option<bool>, status: bool) -> Check {
     Check { name: name.into(), passed, status, required: true }
 }
 
@@ -85,10 +85,6 @@ fn view_shows_checks_reviews_and_mergeability_in_one_request() {
         assert_has(&project.ok(TOOL, arguments).text, &parts);
         assert_eq!(github.log().len(), 1);
     }
-    assert_has(
-        &project.fails(TOOL, action("merge"), "github-refused").message,
-        &["Required status check"],
-    );
     project.fails(TOOL, json!({ "action": "view", "number": 9 }), "no-pull-request");
 
     project.log_in(&github.add_token(
@@ -97,6 +93,25 @@ fn view_shows_checks_reviews_and_mergeability_in_one_request() {
     ));
     assert_eq!(project.ok(TOOL, action("view")).value["details"]["checksState"], "unavailable");
     assert_has(&project.fails(TOOL, comment(), "permission-denied").hint, &["Pull requests"]);
+}
+
+#[test]
+fn a_token_without_contents_views_edits_and_comments_and_is_told_what_the_rest_needs() {
+    let (mut project, github, repo) = with_pull();
+    repo.configure(|settings| settings.private = true);
+    project
+        .log_in(&github.add_token("octocat", Grant { contents: Access::None, ..Grant::default() }));
+    let details = project.ok(TOOL, action("view")).value["details"].clone();
+    assert_eq!((&details["body"], &details["checksState"]), (&json!("Why"), &json!("unavailable")));
+    project.ok(TOOL, json!({ "action": "edit", "number": 1, "title": "New" }));
+    project.ok(TOOL, comment());
+
+    project.take_record();
+    project.git(&["switch", "-c", "second"]);
+    for arguments in [create(), json!({ "action": "edit", "number": 1, "base": "main" })] {
+        assert_has(&project.fails(TOOL, arguments, "permission-denied").hint, &["Contents: read"]);
+    }
+    assert!(project.questions().is_empty());
 }
 
 #[test]

@@ -6,24 +6,17 @@ import { IconButton } from '../parts/icon.tsx';
 import { Link } from '../parts/link.tsx';
 import { Loaded } from '../parts/states.tsx';
 import { useQuery } from '../query.ts';
+import { MergeButton, MergeNotice } from './merge.tsx';
 import type { Repository } from './panel.tsx';
 import { PullForm } from './pull-form.tsx';
 import { useUnsaved } from './unsaved.ts';
-
-const METHODS = ['merge', 'squash', 'rebase'] as const;
 
 export function Pull({ number, ...repository }: Repository & { number: number }) {
   const { workspace, run, report } = repository;
   const query = useQuery('github_pr', { action: 'view', number }, { workspace, live: true });
   const [comment = '', setComment] = useUnsaved<string>(workspace, 'comment', String(number));
-  const [method, setMethod] = useState<(typeof METHODS)[number]>('merge');
   const [editing, setEditing] = useState(false);
   const act = (args: Input<'github_pr'>) => report(run('github_pr', { number, ...args }));
-  // `sha` is the head on screen: a commit pushed since then is not merged unseen.
-  const merge = (sha: string) =>
-    report(
-      run('github_pr', { action: 'merge', number, method, sha }, { title: t('mergeThis'), verb: t('merge') }),
-    );
 
   async function post(event: FormEvent) {
     event.preventDefault();
@@ -44,6 +37,7 @@ export function Pull({ number, ...repository }: Repository & { number: number })
           );
         }
         const isOpen = pull.state === 'open';
+        const { readiness } = details;
         const remarks = [
           ...details.reviews.map(({ author, state, body }) => ({ author: `${author} · ${state}`, body })),
           ...details.comments,
@@ -66,7 +60,6 @@ export function Pull({ number, ...repository }: Repository & { number: number })
               <code>{`${pull.head} → ${pull.base}`}</code>
               <span>{`+${details.additions} −${details.deletions}`}</span>
               <span>{t('checks', { state: details.checksState })}</span>
-              {isOpen && <span>{details.mergeable}</span>}
             </div>
             <div className="dp-bar">
               <Button size="sm" variant="outline" onClick={() => act({ action: 'checkout' })}>
@@ -82,25 +75,9 @@ export function Pull({ number, ...repository }: Repository & { number: number })
                 </Button>
               )}
               <span className="dp-grow" />
-              {isOpen && (
-                <>
-                  <select
-                    aria-label={t('mergeMethod')}
-                    value={method}
-                    onChange={(event) => setMethod(event.target.value as typeof method)}
-                  >
-                    {METHODS.map((each) => (
-                      <option key={each} value={each}>
-                        {t(`method.${each}`)}
-                      </option>
-                    ))}
-                  </select>
-                  <Button size="sm" variant="primary" onClick={() => merge(pull.sha)}>
-                    {t('merge')}
-                  </Button>
-                </>
-              )}
+              {readiness && <MergeButton {...repository} pull={pull} readiness={readiness} />}
             </div>
+            {readiness && <MergeNotice {...repository} pull={pull} readiness={readiness} />}
             <div className="dp-scroll dp-thread" tabIndex={0} role="group" aria-label={t('pull.body')}>
               {details.checks.map(({ name, state, url = '' }, index) => (
                 <p key={index} className="dp-quiet">
