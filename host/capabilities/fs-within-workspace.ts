@@ -1,6 +1,6 @@
 /** The confinement rule. Whichever file system the door brings only answers questions. */
 import { accessSync, chmodSync, constants, renameSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { request } from '../guest/bridge.ts';
 import { orFailed, Refusal } from '../guest/instance.ts';
 import { withFolderLock } from '../system/folder-lock.ts';
@@ -23,7 +23,7 @@ export function fsWithinWorkspace(workspace: string | undefined): typeof Workspa
     for (const part of parts) {
       absolute = join(absolute, part);
       const [facts] = request('inspect', [[absolute]]);
-      if (!facts) throw new Refusal<Workspace.Error>({ tag: 'missing' });
+      if (!facts || isAlias(absolute)) throw new Refusal<Workspace.Error>({ tag: 'missing' });
       if (facts.kind === 'link') throw denied('link');
       ({ kind, size } = facts);
     }
@@ -69,6 +69,13 @@ export function fsWithinWorkspace(workspace: string | undefined): typeof Workspa
     read: (path, maxBytes) => orFailed(() => read(path, maxBytes)),
     children: (path, maxEntries) => orFailed(() => children(path, maxEntries)),
   };
+}
+
+/** Windows also opens `.env` as `ENV~1` or `.env::$DATA`, which would get past the screening of names. */
+function isAlias(absolute: string): boolean {
+  const name = basename(absolute).toLowerCase();
+  if (process.platform !== 'win32' || !/[~:]/.test(name)) return false;
+  return !request('listNames', [dirname(absolute)]).some((listed) => listed.toLowerCase() === name);
 }
 
 function partsBelow(root: string, path: string): string[] | undefined {

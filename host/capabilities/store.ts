@@ -1,5 +1,14 @@
-import { closeSync, constants, fstatSync, mkdirSync, openSync, readdirSync, readFileSync } from 'node:fs';
-import { renameSync, rmSync, statSync, writeFileSync, type Stats } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+} from 'node:fs';
+import { realpathSync, renameSync, rmSync, statSync, writeFileSync, type Stats } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { isMissing } from '../errors.ts';
 import { orFailed, Refusal } from '../guest/instance.ts';
@@ -53,8 +62,18 @@ export function readBytes(path: string): Uint8Array | undefined {
 
 function entries(path: string): Store.Entry[] {
   const stats = inspect(path);
-  if (!stats?.isDirectory()) return fileEntry(basename(path), stats);
+  if (!stats?.isDirectory()) return stats ? fileEntry(storedName(path), stats) : [];
   return readdirSync(path).flatMap((name) => fileEntry(name, inspect(path + sep + name)));
+}
+
+/** A disk that ignores case finds a file by other spellings too. */
+function storedName(path: string): string {
+  try {
+    return basename(lstatSync(path).isSymbolicLink() ? path : realpathSync.native(path));
+  } catch {
+    // It has just been removed, or this drive cannot tell.
+    return basename(path);
+  }
 }
 
 function fileEntry(name: string, stats: Stats | undefined): Store.Entry[] {

@@ -47,8 +47,13 @@ pub fn root() -> String {
     inside
 }
 
+/// Where the disk ignores case, `Q3` opens `q3.html`. It must then have that draft's links, and be
+/// as private, so the name is spelled as it is stored.
 pub fn find(given: &str) -> Result<Name> {
-    Name::parse(given, &root())
+    let name = Name::parse(given, &root())?;
+    let entries = slot(&name).entries()?;
+    let mut stored = entries.iter().filter_map(|entry| Name::of_file(&entry.name));
+    Ok(stored.find(|own| own.stem().to_lowercase() == name.stem().to_lowercase()).unwrap_or(name))
 }
 
 pub fn location(name: &Name) -> String {
