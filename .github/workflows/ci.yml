@@ -44,3 +44,26 @@ jobs:
           name: package
           path: dist/dsh-pages.tgz
           if-no-files-found: error
+
+  installed:
+    needs: test
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+          package-manager-cache: false
+      - uses: actions/download-artifact@v4
+        with:
+          name: package
+      - run: npm install --global ./dsh-pages.tgz
+      - name: Use preview, the shelf and the git tools
+        run: node host-test/installed.mjs
