@@ -4,5 +4,6 @@ mod client;
 mod git;
 mod graphql;
 mod pages;
+mod pulls;
 mod rest;
 mod wire;
