@@ -47,11 +47,6 @@ impl Build {
     }
 }
 
-/// Whether a build of this commit has begun, and is the latest.
-pub fn has_begun(api: &Api, repo: &Repo, head: &Head) -> Result<bool> {
-    Ok(Build::latest(api, repo)?.is_some_and(|build| build.is_of(head)))
-}
-
 pub fn start(api: &Api, repo: &Repo) -> Result<()> {
     let request = api.rest("POST", &format!("/repos/{repo}/pages/builds"), Vec::new());
     api.send(request)?.success("start a Pages build").map(drop)

@@ -192,14 +192,16 @@ pub fn point_pages_at(api: &Api, location: &Location) -> Result<Source> {
     let repo = &location.repo;
     let source = json!({ "branch": location.branch, "path": location.site_dir.source_path() });
     let settings = json!({ "build_type": "legacy", "source": source });
-    let mut attempt = 0;
+    let (mut attempt, mut switched) = (0, false);
     loop {
         runtime::progress("Turning on GitHub Pages");
         let site = Site::fetch(api, repo)?;
         if site.serves(location) {
-            return Ok(Source { site, switched: false });
+            return Ok(Source { site, switched });
         }
         let exists = matches!(site, Site::Enabled(_));
+        // A switch that GitHub answers with 409 may take effect all the same.
+        switched |= exists;
         let method = if exists { "PUT" } else { "POST" };
         let reply = api.send(api.json(method, &format!("/repos/{repo}/pages"), &settings))?;
         // 409 means that the site has just come on, or is busy. A new branch can be unknown at first.
@@ -209,10 +211,10 @@ pub fn point_pages_at(api: &Api, location: &Location) -> Result<Source> {
             attempt += 1;
         } else if exists {
             reply.success("change the Pages source").map_err(by_hand)?;
-            return Ok(Source { site: Site::fetch(api, repo)?, switched: true });
+            return Ok(Source { site: Site::fetch(api, repo)?, switched });
         } else {
             let reply = reply.success("turn on Pages").map_err(by_hand)?;
-            return Ok(Source { site: Site::read(reply)?, switched: false });
+            return Ok(Source { site: Site::read(reply)?, switched });
         }
     }
 }

@@ -5,7 +5,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    Pages, account, builds,
+    Pages, account,
+    builds::{self, Build},
     destination::Choice,
     location::{Layout, Location, NOJEKYLL, SiteDir, Target},
     offer,
@@ -198,11 +199,12 @@ impl Setup<'_> {
             .map(drop)
     }
 
-    /// Mends a site whose newest commit started no build.
+    /// Mends a site whose newest commit started no build, or one that failed.
     fn build_if_behind(&mut self, snapshot: &Snapshot) -> Result<()> {
         let (api, Location { repo, branch, .. }) = (&self.pages.api, &snapshot.location);
         let Some(head) = &snapshot.head else { return Ok(()) };
-        if !builds::has_begun(api, repo, head)? {
+        let is_in_hand = |build: Build| build.is_of(head) && build.status != "errored";
+        if !Build::latest(api, repo)?.is_some_and(is_in_hand) {
             self.ask(format!("Have GitHub Pages build the newest commit on {branch} of {repo}"))?;
             builds::start(api, repo)?;
         }

@@ -65,7 +65,7 @@ pub fn prepare(pages: &Pages, with_trial: bool, findings: &mut Vec<Finding>) -> 
         ]);
         provision::point_pages_at(api, &target.location)?;
     }
-    if !builds::has_begun(api, repo, &head)? {
+    if !has_begun(api, repo, &head)? {
         builds::start(api, repo)?;
     }
     await_build(api, repo, &head)
@@ -94,15 +94,19 @@ fn try_creating_gh_pages(pages: &Pages, trial: &Location) -> Result<Finding> {
 
 fn try_changing_source(api: &Api, scratch: &Location, head: &Head) -> Result<Finding> {
     provision::point_pages_at(api, scratch)?;
-    let has_begun = || builds::has_begun(api, &scratch.repo, head);
+    let is_building = || has_begun(api, &scratch.repo, head);
     Ok(Finding::settled(
         "source",
-        watch("a build to start by itself", WATCH_SECONDS, has_begun)?,
+        watch("a build to start by itself", WATCH_SECONDS, is_building)?,
         "Changing the Pages source started a build.",
         format!(
             "Changing the Pages source started no build within {WATCH_SECONDS} s. dsh-pages asks for one itself."
         ),
     ))
+}
+
+fn has_begun(api: &Api, repo: &Repo, head: &Head) -> Result<bool> {
+    Ok(Build::latest(api, repo)?.is_some_and(|build| build.is_of(head)))
 }
 
 fn await_build(api: &Api, repo: &Repo, head: &Head) -> Result<bool> {

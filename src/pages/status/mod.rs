@@ -1,11 +1,12 @@
 //! Diagnoses the set-up, and tells whether the newest change is live.
 
+mod deploy;
 pub(super) mod probe;
 mod report;
 
 use serde::Deserialize;
 
-use report::{Liveness, Token};
+use report::Token;
 pub use report::{Report, Stage};
 
 use super::{
@@ -15,36 +16,24 @@ use super::{
     id::ArtifactId,
     location::Target,
     options::Strategy,
-    registry::{Entry, Registry, Status},
-    site::{self, Site},
+    registry::{Entry, Registry},
+    site::Site,
     snapshot::{Snapshot, Wants},
 };
 use crate::{
     error::Result,
-    github::Reply,
     host::{credentials::Source, runtime},
-    text, wording,
+    wording,
 };
 
 const POLL_MS: u32 = 5_000;
 const MAX_WAIT_MS: u64 = 5 * 60 * 1000;
-/// A build usually shows within seconds of its commit.
-const BUILD_STARTS_WITHIN_MS: u64 = 2 * 60 * 1000;
 
 /// The artifact that was asked about.
 struct Subject {
     id: ArtifactId,
     target: Target,
     known: Option<Entry>,
-}
-
-impl Subject {
-    /// Whether the read lags behind a publish from this machine, and so shows an earlier deploy.
-    fn is_ahead_of(&self, snapshot: &Snapshot) -> bool {
-        let (Some(known), Ok(manifest)) = (&self.known, snapshot.manifest()) else { return false };
-        let rev = manifest.record(&self.id).map_or(0, |record| record.rev);
-        known.status == Status::Published && rev < known.rev && !manifest.is_deleted(&self.id)
-    }
 }
 
 /// For a caller that asks again and again. It leaves out the write test, which GitHub counts as
@@ -181,10 +170,10 @@ fn examine(
             "Branch {branch} is protected. If a publish is refused, lift the protection or let the token's user bypass it."
         ));
     }
-    examine_deployment(&snapshot, subject, latest, report, notes);
+    deploy::examine(&snapshot, subject, latest, report, notes);
     let Some(subject) = subject else { return Ok(()) };
     let deployed = report.deployed == Some(true);
-    let liveness = liveness(pages, &snapshot, subject, deployed)?;
+    let liveness = deploy::liveness(pages, &snapshot, subject, deployed)?;
     if liveness.redirects() {
         notes.push("The link redirects, to a custom domain or a login, so it may work in a browser all the same. For a custom domain, give the token Pages: read, or set baseUrl.".into());
     }
@@ -214,64 +203,6 @@ fn remarks(snapshot: &Snapshot, asked: &Target) -> Vec<String> {
 #[derive(Deserialize)]
 struct Protection {
     protected: bool,
-}
-
-/// `latest` is GitHub's answer about the latest build.
-fn examine_deployment(
-    snapshot: &Snapshot,
-    subject: Option<&Subject>,
-    latest: Option<Reply>,
-    report: &mut Report,
-    notes: &mut Vec<String>,
-) {
-    let latest = latest.and_then(|reply| Build::read(reply).ok());
-    let is_answered = latest.is_some();
-    report.latest_build = latest.flatten();
-    if report.build_failed() {
-        notes.push("The Pages build of the newest commit failed. The repository's Actions tab has its log. A site may hold 1 GB, and a build may take ten minutes.".into());
-    }
-    let (Some(head), true) = (&snapshot.head, snapshot.site.serves(&snapshot.location)) else {
-        return;
-    };
-    if subject.is_some_and(|subject| subject.is_ahead_of(snapshot)) {
-        report.deployed = Some(false);
-        return;
-    }
-    let build = report.latest_build.as_ref();
-    report.deployed = Some(build.is_some_and(|build| build.is_of(head) && build.status == "built"));
-    let overdue = text::timestamp(runtime::now().saturating_sub(BUILD_STARTS_WITHIN_MS));
-    report.build_missing = is_answered
-        && !build.is_some_and(|build| build.is_of(head) || build.is_running())
-        && snapshot.head_date.as_ref().is_some_and(|date| *date < overdue);
-    if report.build_missing {
-        notes.push(format!(
-            "GitHub started no Pages build for the newest commit. A commit by the token of GitHub Actions starts none, and GitHub may stop at ten builds an hour. {}",
-            wording::user_must(&format!("ask for one with {}.", snapshot.setup_command()))
-        ));
-    }
-}
-
-fn liveness(
-    pages: &Pages,
-    snapshot: &Snapshot,
-    subject: &Subject,
-    deployed: bool,
-) -> Result<Liveness> {
-    let known = subject.known.as_ref();
-    let url =
-        super::artifact::url_at(pages, &snapshot.site, &snapshot.location, &subject.id, known)?;
-    let reply = match deployed {
-        _ if url.starts_with(site::NO_ADDRESS_YET) => None,
-        true => probe::head(&url),
-        false => probe::head(&probe::stand_in(&pages.options, &url)),
-    };
-    let http_status = reply.map(|reply| reply.status);
-    Ok(Liveness {
-        id: subject.id.to_string(),
-        url: url + known.map_or("", Entry::key_fragment),
-        live: http_status == Some(200),
-        http_status,
-    })
 }
 
 pub(super) fn source_name(source: Source) -> &'static str {

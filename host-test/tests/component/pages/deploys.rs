@@ -53,6 +53,18 @@ fn a_page_stays_live_while_a_later_commit_builds() {
 }
 
 #[test]
+fn a_host_that_sends_index_html_on_to_the_link_is_seen_to_be_live() {
+    let world = World::new().with_token(Grant { pages: Access::None, ..Grant::default() });
+    let site = world.repo().site_url();
+    let world = world.with("baseUrl", site);
+    let url = world.page("a")["url"].clone();
+    let onward = Effect::reply(simulators::Response::empty(308).with("location", text(&url)));
+    let onward = world.github.sites().inject(Fault::new(onward).path("/index.html"));
+    assert_eq!(world.ok("artifact_status", json!({ "id": "a" }))["artifact"]["live"], true);
+    assert_eq!(onward.hits(), 1);
+}
+
+#[test]
 fn a_404_that_a_reader_left_in_the_cdn_is_explained() {
     let world = World::new();
     world.github.configure(|s| (s.builds, s.deploy_purges_cdn) = (Builds::Hold, false));
@@ -65,12 +77,17 @@ fn a_404_that_a_reader_left_in_the_cdn_is_explained() {
 
 #[test]
 fn a_site_that_came_on_for_the_wrong_folder_is_switched_and_built() {
-    for (strategy, busy_replies) in [("shared", 0), ("shared", 3), ("per-artifact", 0)] {
+    for (strategy, conflicts) in [
+        ("shared", vec![]),
+        ("shared", vec![Effect::error(409); 3]),
+        ("shared", vec![Effect::error_after(409)]),
+        ("per-artifact", vec![]),
+    ] {
         let world =
             World::on(GitHub::start()).with("repoStrategy", strategy).with("siteDir", "docs");
         world.github.create_repo(ARTIFACTS).commit("main", "Start", &[("README.md", "")]);
-        for _ in 0..busy_replies {
-            world.github.inject(Fault::new(Effect::error(409)).method("PUT").path("/pages"));
+        for conflict in conflicts {
+            world.github.inject(Fault::new(conflict).method("PUT").path("/pages"));
         }
         let published = world.page("a");
         assert_eq!(published["warnings"], json!([]));
@@ -123,6 +140,16 @@ fn a_commit_that_started_no_build_is_not_called_building_and_setup_mends_it() {
     assert_has(&progress()["problems"], "dsh-pages setup");
 
     assert_has(&ok(&world.through(Door::Terminal), "setup", json!({}))["steps"], "build");
+    assert_has(&visit_text(&url), "First words.");
+}
+
+#[test]
+fn setup_offers_to_repeat_a_build_that_failed() {
+    let world = World::new();
+    world.github.configure(|settings| settings.builds = Builds::Fail("Page build failed.".into()));
+    let url = world.page("a")["url"].clone();
+    world.github.configure(|settings| settings.builds = Builds::Instant);
+    ok(&world.through(Door::Terminal), "setup", json!({}));
     assert_has(&visit_text(&url), "First words.");
 }
 
