@@ -17,9 +17,10 @@ fn heading_ids_match_github() {
 }
 
 #[test]
+#[cfg_attr(not(has_corpora), ignore = "../shared/corpora is absent")]
 fn a_real_documents_contents_list_finds_its_headings() {
     for name in ["README.md", "README-zh.md"] {
-        let Some(source) = corpus(&format!("command-line-guide/{name}")) else { return };
+        let source = corpus(&format!("command-line-guide/{name}"));
         let page = render(&source);
         let entries = source.lines().filter(|line| line.starts_with("- ["));
         let ids: Vec<_> =

@@ -83,14 +83,10 @@ fn check_has(source: &str, part: &str) {
     assert!(page.body().contains(part), "{source:?} gave {:?}, without {part:?}", page.body());
 }
 
-/// A public test file, or `None` and a notice when their folder is absent.
-fn corpus(name: &str) -> Option<String> {
+/// A public test file.
+fn corpus(name: &str) -> String {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpora");
-    if !folder.is_dir() {
-        eprintln!("skipped: ../shared/corpora is absent");
-        return None;
-    }
-    Some(std::fs::read_to_string(folder.join(name)).unwrap())
+    std::fs::read_to_string(folder.join(name)).unwrap()
 }
 
 /// The text of HTML whose attribute values hold no `>`.

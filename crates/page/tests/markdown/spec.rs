@@ -87,8 +87,9 @@ fn check(examples: impl Iterator<Item = Example>, count: usize, differences: &[&
 }
 
 #[test]
+#[cfg_attr(not(has_corpora), ignore = "../shared/corpora is absent")]
 fn commonmark() {
-    let Some(spec) = corpus("commonmark/spec.txt") else { return };
+    let spec = corpus("commonmark/spec.txt");
     let shown_as_text = [
         150, 156, 157, 158, 164, 172, 173, 174, 175, 178, 180, 182, 183, 184, 203, 493, 526, 538,
         615, 616, 617, 619, 625, 629, 630, 631,
@@ -113,15 +114,17 @@ fn commonmark() {
 }
 
 #[test]
+#[cfg_attr(not(has_corpora), ignore = "../shared/corpora is absent")]
 fn gfm_spec_extensions() {
-    let Some(spec) = corpus("gfm/spec.txt") else { return };
+    let spec = corpus("gfm/spec.txt");
     let balanced = [653];
     check(examples(&spec).into_iter().filter(|example| example.is_extension), 24, &[&balanced]);
 }
 
 #[test]
+#[cfg_attr(not(has_corpora), ignore = "../shared/corpora is absent")]
 fn gfm_extension_tests() {
-    let Some(spec) = corpus("gfm/extensions.txt") else { return };
+    let spec = corpus("gfm/extensions.txt");
     let (has_no_expected_output, shown_as_text, footnote_ids) = ([20], [22], [23]);
     check(
         examples(&spec).into_iter(),
