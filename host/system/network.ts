@@ -55,13 +55,8 @@ async function perform(
   watch: StallWatch,
   signal: AbortSignal,
 ): Promise<Reply> {
-  const request: Outgoing = { method, url, headers, body: undefined, signal };
-  if (body.length > 0) {
-    request.headers = [...headers, ['content-length', String(body.length)]];
-    request.body = watchedUpload(body, watch);
-  }
-
-  const reply = await transport(request);
+  const sent = body.length > 0 ? watchedUpload(body, watch) : undefined;
+  const reply = await transport({ method, url, headers, body: sent, length: body.length, signal });
   watch.received();
   const chunks: Uint8Array[] = [];
   let length = 0;
