@@ -7,6 +7,7 @@ import type * as Host from '../host/index.ts';
 import { bundleHost } from './bundle.ts';
 import { bundleClient } from './bundle-client.ts';
 import { buildComponent } from './cargo.ts';
+import { writeListing } from './listing.ts';
 import { CATALOG, CLIENT, COMPONENTS, DIGEST, DIST, HOST, PROBE_COMPONENTS, ROOT } from './paths.ts';
 import { ifStale } from './stale.ts';
 import { transpile } from './transpile.ts';
@@ -50,6 +51,7 @@ await ifStale(CLIENT, ['host/web/**/*.{ts,tsx,css}'], bundleClient);
 await ifStale(CATALOG, [pages], writeCatalog);
 await ifStale(DIGEST, [pages], async () => writeFileSync(DIGEST, hash('sha256', readFileSync(pages))));
 await ifStale(ROWS, [PATCH], writeRows);
+await writeListing();
 
 if (process.argv.includes('--probe')) {
   await transpile(buildComponent('dsh-pages-probe', 'release'), join(PROBE_COMPONENTS, 'pages'));

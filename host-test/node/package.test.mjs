@@ -33,7 +33,7 @@ test('the package has no script for npm to warn of', () => {
 
 test('the package holds the product and no test equipment', () => {
   const product =
-    /^(dist\/(client|host|rows|components\/(pages|diagram))\/[^/]+|dist\/components\/(catalog\.json|pages\.sha256)|dist\/THIRD-PARTY-NOTICES\.txt|[^/]+)$/;
+    /^(dist\/(client|host|rows|listing(\/[^/]+)?|components\/(pages|diagram))\/[^/]+|dist\/components\/(catalog\.json|pages\.sha256)|dist\/THIRD-PARTY-NOTICES\.txt|[^/]+)$/;
   assert.deepEqual(
     files.filter((path) => !product.test(path)),
     [],
