@@ -1,12 +1,16 @@
-/** The options that the user has given the plugin in a DSH profile. */
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+/** What the user's DSH profiles say: the plugin's options, and which plugins are installed. */
+import { existsSync, globSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import type { Config } from '../engine/engine.ts';
 import { ToolError } from '../errors.ts';
 import { ROWS } from '../package.ts';
 
 const USUAL_PROFILE = 'web';
 const EXPRESSION = Symbol('JavaScript that DSH evaluates');
+
+interface Manifest {
+  dsh?: { profile?: { bundles?: string[] } };
+}
 
 /** The named profile's, else those of the first that has any, starting with the usual one. */
 export async function profileConfig(home: string, named: string | undefined): Promise<Config> {
@@ -22,6 +26,21 @@ export async function profileConfig(home: string, named: string | undefined): Pr
     if (Object.keys(config).length > 0) return { ...config, borrowedFrom: name };
   }
   return {};
+}
+
+/** Each profile's plugins, in the order that DSH applies them. */
+export function profilePlugins(home: string): Record<string, unknown> {
+  const plugins = globSync('profiles/*/package.json', { cwd: home }).map((file) => {
+    const path = join(home, file);
+    try {
+      const manifest = JSON.parse(new TextDecoder().decode(readFileSync(path))) as Manifest;
+      return [basename(dirname(path)), manifest.dsh?.profile?.bundles ?? []] as const;
+    } catch {
+      // DSH reports a damaged profile as it starts, and the other checks still apply.
+      return [basename(dirname(path)), []] as const;
+    }
+  });
+  return Object.fromEntries(plugins);
 }
 
 async function readPatch(path: string): Promise<Config> {

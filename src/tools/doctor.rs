@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -11,17 +13,24 @@ use crate::{
         doctor::{self, Checkup, live},
     },
     row::Row,
-    text::bullets,
+    text::{bullets, quoted},
 };
 
 /// Its `engines` states the oldest Node.
 const MANIFEST: &str = include_str!("../../package.json");
+
+const OUR_PACKAGE: &str = "dsh-pages";
+const REPLACED_PACKAGES: [&str; 4] =
+    ["dsh-gh-pages-artifacts", "dsh-artifact", "dsh-htmlrun", "dsh-git-workbench"];
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Arguments {
     /// The host's version of Node, such as 22.19.0.
     node: String,
+    /// Each DSH profile's plugins, in the order that DSH applies them.
+    #[serde(default)]
+    profiles: BTreeMap<String, Vec<String>>,
 }
 
 pub struct Doctor;
@@ -37,9 +46,14 @@ impl Tool for Doctor {
     type Arguments = Arguments;
     type Output = Checkup;
 
-    fn run(Arguments { node }: Arguments, call: &Call) -> Result<Checkup> {
+    fn run(Arguments { node, profiles }: Arguments, call: &Call) -> Result<Checkup> {
         let mut checkup = Checkup::default();
         checkup.check("node", || check_node(&node));
+        for (profile, plugins) in &profiles {
+            if let Some(ours) = plugins.iter().position(|plugin| plugin == OUR_PACKAGE) {
+                checkup.check("dsh", || check_later_plugins(profile, &plugins[ours..]));
+            }
+        }
         let pages = checkup.check_and_keep("settings", || {
             for row in ROWS {
                 (row.offer)(&call.config, None)?;
@@ -69,6 +83,27 @@ fn check_node(version: &str) -> Result<String> {
         "old-node",
         format!("Node {version} is too old."),
         format!("Install Node {oldest} or later."),
+    ))
+}
+
+/// Our patch switches off a replaced plugin that comes earlier. A later one takes our row, and DSH says nothing.
+fn check_later_plugins(profile: &str, later: &[String]) -> Result<String> {
+    let is_later = |package: &&str| later.iter().any(|plugin| plugin == package);
+    let rivals: Vec<_> = REPLACED_PACKAGES.into_iter().filter(is_later).collect();
+    let profile_name = quoted(profile);
+    if rivals.is_empty() {
+        return Ok(format!("The profile {profile_name} has dsh-pages."));
+    }
+    Err(Error::new(
+        "row-taken",
+        format!(
+            "In the profile {profile_name}, {} came after dsh-pages, so DSH runs the old tools in place of ours.",
+            rivals.join(" and ")
+        ),
+        format!(
+            "Run `dsh plugin --profile {profile_name} remove {}`, or use DSH's Plugins page, and restart DSH.",
+            rivals.join(" ")
+        ),
     ))
 }
 

@@ -1,12 +1,14 @@
+import { dshHome } from '../../system/home.ts';
 import { type Command, FLAG, parseOptions, TEXT, usageError } from '../command.ts';
 import { EXIT } from '../exit.ts';
+import { profilePlugins } from '../profile.ts';
 import { Session } from '../session.ts';
 
 export const command: Command = {
   help: `Usage: dsh-pages doctor [OPTIONS]
 
-It checks Node, the settings, the token and the GitHub Pages set-up, and changes nothing. The exit
-status is 8 if a check fails.
+It checks Node, DSH's profiles, the settings, the token and the GitHub Pages set-up, and changes
+nothing. The exit status is 8 if a check fails.
 
 Options:
   --live             Ask, then try publish, update, race, read and delete on a scratch repository,
@@ -19,7 +21,7 @@ Options:
     const session = new Session(values);
     const result = values.live
       ? await session.call('doctor_live', { repo: values.repo })
-      : await session.call('doctor', { node: process.versions.node });
+      : await session.call('doctor', { node: process.versions.node, profiles: profilePlugins(dshHome()) });
     session.show(result);
     return result.value.passed ? EXIT.done : EXIT.notReady;
   },
