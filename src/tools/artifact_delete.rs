@@ -1,5 +1,6 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::{Value, json};
 
 use super::{Call, Effect, Needs, Present, Tool};
 use crate::{
@@ -47,5 +48,9 @@ impl Present for Deleted {
             None => format!("Took {id} off the list."),
         };
         summary + &bullets("Note", &self.notes)
+    }
+
+    fn meta(&self) -> Option<Value> {
+        Some(json!({ "deleted": self.id }))
     }
 }

@@ -2,7 +2,7 @@
 import { Button } from '@deepseek-ai/dsh-client-ui-primitives';
 import { type ReactNode, useState } from 'react';
 import { activity, ROWS, useWatch } from './activity.ts';
-import type { SlotProps } from './dsh.ts';
+import type { SlotProps, ToolBlock } from './dsh.ts';
 import { type Phrase, t } from './language.ts';
 import { Viewer } from './library/viewer.tsx';
 import { Dialog } from './parts/dialog.tsx';
@@ -16,7 +16,9 @@ import { useStore } from './store.ts';
 const FRESH_MS = 10 * 60_000;
 
 type Props = SlotProps['tool.call.toolview'];
-type Meta = Partial<Publication & { dryRun: boolean; activateUrl: string; command: string; name: string }>;
+export type Meta = Partial<
+  Publication & { dryRun: boolean; activateUrl: string; command: string; name: string; deleted: string }
+>;
 
 function card(
   row: string,
@@ -52,11 +54,16 @@ function card(
             <pre tabIndex={0}>{text}</pre>
           </details>
         )}
-        {!running && !block.isError && body?.(block.meta ?? {}, Date.now() - block.time < FRESH_MS)}
+        {result(block)}
       </div>
     );
   }
-  return { row, tool, Card };
+  /** What the call made, if it has finished and made anything. */
+  function result(block: ToolBlock): ReactNode {
+    const succeeded = block.kind === 'tool-result' && !block.isError;
+    return succeeded && body?.(block.meta ?? {}, Date.now() - block.time < FRESH_MS);
+  }
+  return { row, tool, Card, result };
 }
 
 function link({ url, dryRun, activateUrl, ...page }: Meta, fresh: boolean): ReactNode {

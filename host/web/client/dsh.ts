@@ -27,6 +27,18 @@ export interface ToolBlock {
   content?: readonly { text?: string }[];
   isError?: boolean;
   meta?: unknown;
+  name?: string;
+  /** The calls that a program of the model's made. */
+  subCalls?: readonly ToolBlock[];
+}
+
+interface Source<Value> {
+  getSnapshot(): Value;
+  subscribe(listener: () => void): Dispose;
+}
+
+interface Chat {
+  nodes: { turnDataSource(turn: number, kind: 'tool-call'): Source<readonly { root: ToolBlock }[]> };
 }
 
 export interface SlotProps {
@@ -34,7 +46,9 @@ export interface SlotProps {
   'conversation.view': { sessionId: string };
   'settings.section': object;
   'tool.call.toolview': { callId: string; block: ToolBlock };
-  /** These two are on newer hosts only: a sidebar entry, and the page with the same id. */
+  /** Under a finished turn's answer. DSH 0.1.0 has a slot of this name with other rules. */
+  'conversation.chat.turnTail': { turn: { turn: number }; useChat: Select<Chat> };
+  /** DSH 0.1.0 lacks these two: a sidebar entry, and the page with the same id. */
   'sidebar.panellist': { size: number };
   main: object;
 }

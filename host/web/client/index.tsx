@@ -11,11 +11,12 @@ import { Icon } from './parts/icon.tsx';
 import { SidebarEntry } from './parts/sidebar-entry.tsx';
 import { Settings } from './settings/settings.tsx';
 import { Store, useStore } from './store.ts';
+import { TurnResults } from './turn-results.tsx';
 
 export const inject = ['slots', 'locale', 'connection'];
 
 const ID = 'dsh-pages';
-/** Newer hosts give the library a page of its own, in place of a dialog. */
+/** DSH 0.2 gives the library a page of its own, in place of a dialog. */
 const hasPage = new Store(false);
 
 interface Part {
@@ -41,6 +42,11 @@ function part<Name extends keyof SlotProps>(
   };
 }
 
+/** For a part that DSH 0.1.0 does not need and cannot take. That version has no list of panels. */
+function unlessOldest({ rows, mount }: Part): Part {
+  return { rows, mount: (ctx) => ctx.slots.inject('sidebar.panellist', () => mount(ctx)) };
+}
+
 const PUBLISHING = [ROWS.pages, ROWS.htmlrun];
 const ARTIFACTS = [ROWS.shelf, ...PUBLISHING];
 const label = () => t('artifacts');
@@ -50,10 +56,10 @@ const PARTS: Part[] = [
     <Icon name="page" size={size} />
   )),
   part(ARTIFACTS, 'main', { key: ID }, () => (
-    <div className="dp dp-page">
+    <section className="dp dp-page" aria-label={label()}>
       <h1>{label()}</h1>
       <Library />
-    </div>
+    </section>
   )),
   part(ARTIFACTS, 'sidebar.footer.action', { id: ID, order: 30 }, ({ wide }) =>
     useStore(hasPage) ? null : (
@@ -74,6 +80,7 @@ const PARTS: Part[] = [
       <GitPanel {...shell} />
     </SidebarEntry>
   )),
+  unlessOldest(part(ARTIFACTS, 'conversation.chat.turnTail', { id: ID, order: 30 }, TurnResults)),
   ...CARDS.map(({ row, tool, Card }) => part([row], 'tool.call.toolview', { key: tool }, Card)),
 ];
 

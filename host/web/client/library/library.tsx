@@ -65,6 +65,7 @@ export function Library({ session }: { session?: string }) {
             placeholder={t('search')}
             aria-label={t('search')}
             data-autofocus
+            autoFocus={!session}
             value={search}
             onChange={(event) => setSearch(event.target.value)}
           />
