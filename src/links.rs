@@ -4,7 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{error::Result, host::workspace, pages::private, state};
+use crate::{
+    error::Result,
+    host::{Caller, workspace},
+    pages::private,
+    state,
+};
 
 const FILE: &str = "links.json";
 /// In place of a destination: a private page with the source's content, which it does not update.
@@ -27,8 +32,12 @@ pub fn all(source: &str) -> Result<BTreeMap<String, String>> {
 }
 
 /// The ids of a file or folder in the workspace, which a host may spell through a symbolic link.
-pub fn in_workspace(given: &str) -> Result<Vec<String>> {
-    let inside = |path: &str| workspace::stat(path).ok().map(|entry| entry.path.to_lowercase());
+pub fn in_workspace(caller: &Caller, given: &str) -> Result<Vec<String>> {
+    let inside = |path: &str| {
+        workspace::locate(caller.working_folder.as_deref(), path)
+            .ok()
+            .map(|entry| entry.path.to_lowercase())
+    };
     let sources = state::load::<Links>(FILE)?.sources;
     let Some(path) = inside(given) else { return Ok(Vec::new()) };
     let name = path.rsplit('/').next().unwrap_or_default();

@@ -14,7 +14,7 @@ export function startEngine(
   const secrets = async (name) => (env?.[name] ? { value: env[name], source: 'env' } : others(name));
 
   async function call(tool, args, door = 'terminal') {
-    const caller = { door, workspace, subagent: false };
+    const caller = { door, workspace, remote: false, subagent: false };
     const host = { caller, home, files, secrets, ask: async () => 'allowed' };
     return (await engine.call(tool, JSON.stringify(args), config, host)).value;
   }

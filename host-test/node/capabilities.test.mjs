@@ -63,7 +63,7 @@ function checkCase(engine, name, template) {
   });
 }
 
-function run(engine, { steps, grant, workspace, approver, during }, root, questions) {
+function run(engine, { steps, grant, workspace, remote, approver, during }, root, questions) {
   if (during === 'describe') return engine.describe({ probe: { grant, inDescribe: steps } });
   const person = async (question) => {
     const answer = { allows: 'allowed', refuses: 'refused' }[approver];
@@ -73,6 +73,7 @@ function run(engine, { steps, grant, workspace, approver, during }, root, questi
   return probe(engine, during ? [] : steps, {
     grant,
     inGrantFor: during ? steps : [],
+    remote,
     workspace: workspace ?? undefined,
     home: join(root, 'home'),
     secrets: async (name) => table.secrets.env[name] && { value: table.secrets.env[name], source: 'env' },

@@ -26,7 +26,7 @@ async function project() {
       JSON.stringify(args),
       { 'git-workbench': options },
       {
-        caller: { door, workspace, subagent: false },
+        caller: { door, workspace, remote: false, subagent: false },
         home: scratchFolder(),
         files: localFiles,
         secrets: async () => undefined,

@@ -38,6 +38,19 @@ test('the sources come in DSH’s order', async (t) => {
   assert.equal(await lookUp(root), undefined);
 });
 
+test('DSH 0.2’s credentials file outranks the environment, and only under refs', async (t) => {
+  setEnvironment(t, { [NAME]: 'exported' });
+  for (const [text, value] of [
+    [`version: 1\nrefs:\n  ${NAME}: saved\n`, 'saved'],
+    [`version: 1\n${NAME}: ignored by DSH\n`, 'exported'],
+  ]) {
+    assert.equal(
+      (await lookUp(await writeFiles(scratchFolder(), { 'home/.credentials.yaml': text }))).value,
+      value,
+    );
+  }
+});
+
 for (const [what, files] of Object.entries({
   'the credentials file of DSH 0.2': {
     'home/.credentials.yaml': `version: 1\nrefs:\n  ${NAME}: "the-value"\n`,

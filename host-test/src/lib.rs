@@ -19,3 +19,9 @@ pub use engine::Wasm;
 pub use instance::Limits;
 pub use machine::{Machine, Record};
 pub use outcome::{Cause, Failure, Outcome, Trap};
+
+/// Variables under which git refuses every connection that is not to loopback.
+pub const LOOPBACK_ONLY_GIT: [(&str, &str); 2] = [
+    ("GIT_CONFIG_SYSTEM", concat!(env!("CARGO_MANIFEST_DIR"), "/support/loopback-only.gitconfig")),
+    ("no_proxy", "127.0.0.1,localhost"),
+];

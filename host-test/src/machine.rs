@@ -65,6 +65,8 @@ impl Machine {
             caller: Caller {
                 door: Door::Agent,
                 workspace: Some(workspace.path().display().to_string()),
+                working_folder: None,
+                remote: false,
                 session: None,
                 subagent: false,
                 preset: None,

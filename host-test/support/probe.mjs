@@ -12,10 +12,10 @@ export function probeEngine(t, options) {
 }
 
 /** Performs the steps and returns their results. The unnamed options are the door's. */
-export async function probe(engine, steps, { grant, inGrantFor, workspace, ...door } = {}) {
+export async function probe(engine, steps, { grant, inGrantFor, workspace, remote = false, ...door } = {}) {
   const config = { probe: { grant: { capabilities: CAPABILITIES, ...grant }, inGrantFor } };
   const { value } = await engine.call('probe', JSON.stringify({ steps }), config, {
-    caller: { door: 'terminal', workspace, subagent: false },
+    caller: { door: 'terminal', workspace, remote, subagent: false },
     home: '',
     files: localFiles,
     secrets: async () => undefined,

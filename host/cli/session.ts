@@ -52,7 +52,7 @@ export class Session {
     const home = dshHome();
     try {
       return await this.#engine.call(tool, json, this.#config, {
-        caller: { door: this.#door, workspace, subagent: false },
+        caller: { door: this.#door, workspace, remote: false, subagent: false },
         home,
         files: localFiles,
         secrets: localSecrets(home, process.cwd()),

@@ -23,7 +23,12 @@ export class Catalogs {
 
   /** `describe` has no capabilities, so the same component gives the same answer to the same question. */
   describe(config: Config, caller: Tools.Caller | undefined): Promise<Tools.Catalog> {
-    const anyone = caller && { ...caller, workspace: undefined, session: undefined };
+    const anyone = caller && {
+      ...caller,
+      workspace: undefined,
+      workingFolder: undefined,
+      session: undefined,
+    };
     const question = JSON.stringify([this.#component, config, anyone]);
     const name = `${hash('sha256', question)}.json`;
     // Rows load together and ask the same.

@@ -58,6 +58,8 @@ export interface SkillProvider {
 export interface FileSystem {
   resolve(path: string, options: { signal: AbortSignal }): Promise<object>;
   processPath(target: object): string;
+  /** Since DSH 0.2. Gives nothing for a file of this machine if the workspace is on another. */
+  processPathFromHostPath?(path: string): string | undefined;
   lstat(
     path: string,
     options: object,
@@ -83,7 +85,7 @@ export interface Services {
     request(request: ApprovalRequest): Promise<string>;
   };
   connection: {
-    /** Newer hosts only, on which `rpc.handle` is reported to throw. */
+    /** DSH 0.1.0 lacks this, and has `rpc` instead. */
     fetch?: {
       register(route: {
         path: string;
@@ -107,7 +109,9 @@ export interface Services {
   };
   dshHomePath: () => string;
   fs: FileSystem;
-  sandboxPolicy: { resolve(request: { session: Session }): { mode: string } };
+  /** The variables that DSH started with, each with its source: `process`, `project-env` or `user-env`. */
+  launchEnvironment: { get(name: string): { value: string; source: string } | undefined };
+  sandboxPolicy: { resolve(request: { session: Session }): { mode: string; workspaceRoot?: string } };
   skills: { registerProvider(create: () => SkillProvider): Dispose };
   systemPrompt: {
     section(section: { name: string; order: number; text: string }): Dispose;
@@ -119,7 +123,7 @@ export interface Services {
     restrict(filter: { deny: string[] }): Dispose;
     get(name: string, scope?: Agent): unknown;
   };
-  /** Newer hosts let a session move, into a git worktree for example. */
+  /** Since DSH 0.2. A model can move it to any folder without asking. */
   workingDirectory: { get(session: Session): string | undefined };
   workspaceRegistry: { list(): { path: string }[] };
 }

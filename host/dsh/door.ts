@@ -2,10 +2,17 @@
 import type { Approver, Door, Files, NamedSecrets } from '../engine/door.ts';
 import { localFiles } from '../system/files.ts';
 import { dshHome } from '../system/home.ts';
+import { held, withCredentialsFile } from '../system/secrets.ts';
 import type { Credentials, Tools, Workspace } from '../world.ts';
 import type { Agent, Context, Execution, FileSystem, Services } from './context.ts';
 
-const SOURCES: Credentials.Source[] = ['env', 'file', 'project-env', 'user-env'];
+const SOURCES: Record<string, Credentials.Source> = {
+  env: 'env',
+  process: 'env',
+  file: 'file',
+  'project-env': 'project-env',
+  'user-env': 'user-env',
+};
 const KINDS: Record<string, Workspace.Kind> = { file: 'file', directory: 'folder', symlink: 'link' };
 
 export function doorFor(ctx: Context, tool: string, execution: Execution): Door {
@@ -22,7 +29,7 @@ export function servicesOf(ctx: Context): Pick<Door, 'home' | 'files' | 'secrets
   return {
     home: homeOf(ctx),
     files: fs ? filesOf(fs) : localFiles,
-    secrets: secretsOf(ctx.get('credentials')),
+    secrets: secretsOf(ctx),
   };
 }
 
@@ -31,17 +38,29 @@ export function homeOf(ctx: Context): string {
 }
 
 export function callerOf(ctx: Context, agent: Agent | undefined): Tools.Caller {
-  if (!agent) return { door: 'agent', subagent: false };
+  const remote = isRemote(ctx);
+  if (!agent) return { door: 'agent', remote, subagent: false };
   const { session } = agent;
+  const sandbox = ctx.get('sandboxPolicy')?.resolve({ session });
+  const workspace = sandbox?.workspaceRoot ?? session.header.cwd;
+  const workingFolder = ctx.get('workingDirectory')?.get(session);
   return {
     door: 'agent',
-    workspace: ctx.get('workingDirectory')?.get(session) ?? session.header.cwd,
+    workspace,
+    workingFolder: workingFolder === workspace ? undefined : workingFolder,
+    remote,
     session: session.header.id,
     subagent: session.header.origin === 'subagent' || (session.header.delegationDepth ?? 0) > 0,
     preset: ctx.get('agentPresets')?.composedPreset(agent.ctx),
-    sandboxMode: ctx.get('sandboxPolicy')?.resolve({ session }).mode,
+    sandboxMode: sandbox?.mode,
     approvalPolicy: policyOf(ctx.get('approval'), agent),
   };
+}
+
+/** Whether DSH's files are on another machine, as they are over SSH. */
+export function isRemote(ctx: Context): boolean {
+  const fs = ctx.get('fs');
+  return Boolean(fs?.processPathFromHostPath) && fs?.processPathFromHostPath?.(homeOf(ctx)) === undefined;
 }
 
 function policyOf(approval: Services['approval'] | undefined, { session }: Agent): string | undefined {
@@ -70,13 +89,13 @@ function approverOf(ctx: Context, toolName: string, { agent, callId }: Execution
   };
 }
 
-function secretsOf(credentials: Services['credentials'] | undefined): NamedSecrets {
-  return async (name) => {
-    const found = await credentials?.resolve(name);
-    return (
-      found && { value: found.value, source: SOURCES.find((source) => source === found.source) ?? 'other' }
-    );
-  };
+/** Headless DSH has no credential service, so there the same sources are read in the same order. */
+function secretsOf(ctx: Context): NamedSecrets {
+  const asHeld = (found: { value: string; source: string } | undefined) =>
+    found && held(found.value, SOURCES[found.source] ?? 'other');
+  const credentials = ctx.get('credentials');
+  if (credentials) return async (name) => asHeld(await credentials.resolve(name));
+  return withCredentialsFile(homeOf(ctx), async (name) => asHeld(ctx.get('launchEnvironment')?.get(name)));
 }
 
 function filesOf(fs: FileSystem): Files {

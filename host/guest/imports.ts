@@ -7,7 +7,7 @@ import { httpFetch } from '../capabilities/http-fetch.ts';
 import { runtime } from '../capabilities/runtime.ts';
 import { store } from '../capabilities/store.ts';
 import type { CallJob, Job } from '../engine/protocol.ts';
-import type { Tools } from '../world.ts';
+import type { Tools, Workspace } from '../world.ts';
 
 /** The world's imports for one job. Those that its grant lacks are never built, and trap. */
 export function importsFor(job: Job, keyring: Keyring): Record<string, object> {
@@ -18,14 +18,19 @@ export function importsFor(job: Job, keyring: Keyring): Record<string, object> {
     'dsh:pages/credentials': lend('credentials', () => credentials(keyring)),
     'dsh:pages/diagrams': lend('diagrams', diagrams),
     'dsh:pages/fs-within-workspace': lend('workspace', ({ caller }) => {
-      const files = fsWithinWorkspace(caller.workspace);
-      return { ...files, replace: (lend('edit', () => files) as typeof files).replace };
+      const local = lend('edit', () => fsWithinWorkspace(localWorkspace(caller))) as typeof Workspace;
+      return { ...fsWithinWorkspace(caller.workspace), replace: local.replace };
     }),
-    'dsh:pages/git': lend('git', ({ grant, caller }) => git(grant.programs, caller.workspace)),
+    'dsh:pages/git': lend('git', ({ grant, caller }) => git(grant.programs, localWorkspace(caller))),
     'dsh:pages/http-fetch': lend('http', ({ grant }) => httpFetch(grant, keyring)),
     'dsh:pages/runtime': runtime(keyring),
     'dsh:pages/store': lend('store', ({ grant, home }) => store(grant.areas, home)),
   };
+}
+
+/** Git and a file's replacement act on this machine, where a remote workspace's path means another folder. */
+function localWorkspace({ workspace, remote }: Tools.Caller): string | undefined {
+  return remote ? undefined : workspace;
 }
 
 function withheld(capability: string): object {

@@ -36,7 +36,7 @@ export class Calls {
     try {
       const workspace = root ?? (await workspaceOf(client, args));
       const outcome = await this.#engine.call(tool.name, JSON.stringify(args), this.#config, {
-        caller: { door: 'agent', workspace, subagent: false },
+        caller: { door: 'agent', workspace, remote: false, subagent: false },
         home,
         files: localFiles,
         secrets: localSecrets(home, workspace ?? process.cwd()),

@@ -20,7 +20,7 @@ export interface Options extends Permissions {
 /** Resolves once the client has gone and every call has ended. */
 export async function serve({ config, git, ...permissions }: Options): Promise<void> {
   const engine = new Engine({ transport: viaNodeHttp });
-  const catalog = await engine.describe(config, { door: 'agent', subagent: false });
+  const catalog = await engine.describe(config, { door: 'agent', remote: false, subagent: false });
   const tools = catalog.tools
     .filter(({ forAgents, row }) => forAgents && (git || row !== GIT_ROW))
     .flatMap(withReader);

@@ -10,36 +10,51 @@ type Values = Record<string, unknown>;
 
 /** DSH's credential sources in DSH's order, for use outside it. Each file is read once, if needed. */
 export function localSecrets(home: string, folder: string): NamedSecrets {
-  const sources: [Credentials.Source, () => Promise<Values>][] = [
+  const layers: [Credentials.Source, () => Promise<Values | undefined>][] = [
     ['env', async () => process.env],
-    ['file', lazily(join(home, '.credentials.yaml'), parseCredentials)],
     ['project-env', lazily(join(folder, '.env'), parseEnv)],
     ['user-env', lazily(join(home, '.env'), parseEnv)],
   ];
-  return async (name) => {
-    for (const [source, load] of sources) {
-      const value = (await load())[name];
-      if (typeof value === 'string' && value !== '') return { value, source };
+  return withCredentialsFile(home, async (name) => {
+    for (const [source, load] of layers) {
+      const found = held((await load())?.[name], source);
+      if (found) return found;
     }
     return undefined;
+  });
+}
+
+/** Adds DSH's credentials file to the environment and the `.env` files, at the rank that DSH gives it. */
+export function withCredentialsFile(home: string, environment: NamedSecrets): NamedSecrets {
+  const load = lazily(join(home, '.credentials.yaml'), parseCredentials);
+  return async (name) => {
+    const file = await load();
+    const saved = held(file?.values[name], 'file');
+    if (saved && file?.outranksEnvironment) return saved;
+    const found = await environment(name);
+    return found?.source === 'env' ? found : (saved ?? found);
   };
 }
 
-/** DSH copies a project's `.env` into the environment, and only its credential service can tell. */
+export function held(value: unknown, source: Credentials.Source): Held | undefined {
+  return typeof value === 'string' && value !== '' ? { value, source } : undefined;
+}
+
+/** DSH copies a project's `.env` into the environment, and only its own record of the sources can tell. */
 export async function variable(name: string, secrets: NamedSecrets): Promise<Held | undefined> {
   const value = process.env[name];
   if (!value) return undefined;
   return (await secrets(name)) ?? { value, source: 'env' };
 }
 
-function lazily(path: string, parse: (text: string) => Values | Promise<Values>): () => Promise<Values> {
+function lazily<T>(path: string, parse: (text: string) => T | Promise<T>): () => Promise<T | undefined> {
   const load = async () => {
     try {
       // `.env` is also a common name for a Python environment's folder.
-      if (!(await stat(path)).isFile()) return {};
+      if (!(await stat(path)).isFile()) return undefined;
       return await parse(new TextDecoder().decode(await readFile(path)));
     } catch (thrown) {
-      if (isMissing(thrown)) return {};
+      if (isMissing(thrown)) return undefined;
       throw new ToolError({
         code: 'bad-credentials-file',
         message: `${path} cannot be read: ${messageOf(thrown)}.`,
@@ -47,17 +62,18 @@ function lazily(path: string, parse: (text: string) => Values | Promise<Values>)
       });
     }
   };
-  let values: Promise<Values> | undefined;
+  let values: Promise<T | undefined> | undefined;
   return () => (values ??= load());
 }
 
-/** DSH 0.1 keeps names at the top of the file, and 0.2 under `refs`. */
-async function parseCredentials(text: string): Promise<Values> {
+/** DSH 0.2 reads names under `refs`, ahead of the environment. DSH 0.1 reads them at the top, after it. */
+async function parseCredentials(text: string): Promise<{ values: Values; outranksEnvironment: boolean }> {
   const { parseDocument } = await import('yaml');
   const document = parseDocument(text);
   const [fault] = document.errors;
   // The parser's own message quotes the line, and so the secret.
   if (fault) throw new Error(`line ${fault.linePos?.[0].line} is not valid YAML (${fault.code})`);
-  const top = document.toJS() as { refs?: Values } | null;
-  return top?.refs ?? top ?? {};
+  const top = (document.toJS() ?? {}) as { version?: unknown; refs?: Values };
+  const isCurrent = top.version !== undefined || top.refs !== undefined;
+  return { values: isCurrent ? (top.refs ?? {}) : top, outranksEnvironment: isCurrent };
 }

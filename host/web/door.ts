@@ -2,7 +2,7 @@
 import { realpath } from 'node:fs/promises';
 import { isAbsolute, relative, sep } from 'node:path';
 import type { Context } from '../dsh/context.ts';
-import { servicesOf } from '../dsh/door.ts';
+import { isRemote, servicesOf } from '../dsh/door.ts';
 import type { Plugin } from '../dsh/plugin.ts';
 import type { Door } from '../engine/door.ts';
 import { messageOf, ToolError } from '../errors.ts';
@@ -31,8 +31,8 @@ export class PanelDoor {
   async handle(body: string): Promise<PanelReply> {
     try {
       const request = parse(body);
-      // Every page asks this as it opens, which must not start the component.
-      if (request.op === 'activity') return { value: this.#activity() };
+      // Every page asks this as it opens, so it is answered from the catalog on disk.
+      if (request.op === 'activity') return { value: await this.#activity() };
 
       const rules = await this.#rules();
       if (Buffer.byteLength(body) > rules.maxRequestBytes) throw tooLarge(rules.maxRequestBytes);
@@ -48,9 +48,15 @@ export class PanelDoor {
     this.#relay.close();
   }
 
-  #activity(): Activity {
+  async #activity(): Promise<Activity> {
+    const { tools } = await this.#plugin.describe(this.#caller());
+    const rows = Object.keys(this.#plugin.config()).filter((id) => tools.some(({ row }) => row === id));
     const { finished, progress } = this.#plugin.agentCalls;
-    return { rows: Object.keys(this.#plugin.config()), finished, progress: Object.fromEntries(progress) };
+    return { rows, finished, progress: Object.fromEntries(progress) };
+  }
+
+  #caller(workspace?: string): Door['caller'] {
+    return { door: 'panel', workspace, remote: isRemote(this.#ctx), subagent: false };
   }
 
   async #call({ tool, args, workspace }: CallRequest, rules: Rules): Promise<PanelReply> {
@@ -61,20 +67,20 @@ export class PanelDoor {
         hint: 'Enable its row in the profile, and reload this page.',
       });
     }
-    const caller = { workspace: workspace === undefined ? undefined : await this.#admit(workspace, rules) };
+    const caller = this.#caller(workspace === undefined ? undefined : await this.#admit(workspace, rules));
     return this.#relay.start((person) => this.#run(tool, args, caller, person));
   }
 
   async #run(
     tool: string,
     args: unknown,
-    caller: Partial<Door['caller']>,
+    caller: Door['caller'],
     person: Pick<Door, 'ask' | 'progress'>,
   ): Promise<unknown> {
     const door: Door = {
       ...servicesOf(this.#ctx),
       ...person,
-      caller: { ...caller, door: 'panel', subagent: false },
+      caller,
     };
     return (await this.#plugin.callThrough(door, tool, args)).value;
   }
@@ -82,7 +88,7 @@ export class PanelDoor {
   async #rules(): Promise<Rules> {
     const config = JSON.stringify(this.#plugin.config());
     if (this.#known?.config === config) return this.#known.rules;
-    const limits = await this.#run('panel_rules', {}, {}, { ask: async () => 'unavailable' });
+    const limits = await this.#run('panel_rules', {}, this.#caller(), { ask: async () => 'unavailable' });
     const loaded = (await this.#plugin.describe()).tools.filter(({ row }) => this.#plugin.hasRow(row));
     const rules = { ...(limits as Omit<Rules, 'tools'>), tools: new Set(loaded.map(({ name }) => name)) };
     this.#known = { config, rules };

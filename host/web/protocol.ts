@@ -2,7 +2,8 @@
 
 /** The route on hosts that have `connection.fetch`, and the RPC channel on those that do not. */
 export const ROUTE = 'api/dsh-pages/panel';
-export const CHANNEL = '/dsh-pages';
+/** A channel takes every address under it, and another plugin serves `/dsh-pages/`. */
+export const CHANNEL = '/dsh-pages-panels';
 export const ENDPOINT = 'panel';
 
 export interface CallRequest {
@@ -36,7 +37,7 @@ export type Pause = { call: string } & (Question | { progress: string });
 export type PanelReply = Ending | Pause;
 
 export interface Activity {
-  /** The configuration rows that are loaded. */
+  /** The configuration rows that are loaded, and that offer the panels anything. */
   rows: string[];
   /** Grows whenever an agent's call ends. */
   finished: number;

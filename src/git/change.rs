@@ -132,7 +132,12 @@ impl<'a> Repository<'a> {
 impl Change<'_> {
     pub fn git(&self, subcommand: &str) -> Command {
         let transports = (self.trust != Trust::Approved).then_some(BUILT_IN_TRANSPORTS);
-        let command = Command::new(subcommand, &self.overrides, MAX_CHANGE_OUTPUT_BYTES);
+        let command = Command::new(
+            &self.repository.place.start,
+            subcommand,
+            &self.overrides,
+            MAX_CHANGE_OUTPUT_BYTES,
+        );
         // A partial clone would fetch by itself, with the repository's own `uploadpack`.
         let names_uploadpack = self
             .repository

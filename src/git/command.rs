@@ -1,5 +1,6 @@
 //! One run of git, and its failures in plain words.
 
+use super::start::Start;
 use crate::{
     error::{Error, Result},
     host::git,
@@ -75,8 +76,14 @@ pub struct Output {
 
 impl Command {
     /// With no transport, so that not even a partial clone reaches for its remote.
-    pub fn new(subcommand: &str, config: &[(String, String)], max_output_bytes: u32) -> Self {
+    pub fn new(
+        start: &Start,
+        subcommand: &str,
+        config: &[(String, String)],
+        max_output_bytes: u32,
+    ) -> Self {
         Self(git::Command {
+            folder: start.folder.clone(),
             subcommand: subcommand.into(),
             arguments: Vec::new(),
             config: config.to_vec(),

@@ -22,6 +22,7 @@ mod repository;
 mod secrets;
 mod settings;
 pub mod stage;
+mod start;
 pub mod status;
 
 pub use change::Done;

@@ -16,6 +16,9 @@ pub const TOKEN_VARIABLES: [&str; 2] = ["GH_TOKEN", "GITHUB_TOKEN"];
 
 fn offer(_: &Config, caller: Option<&Caller>) -> Result<Offer> {
     let access = match caller.filter(|caller| caller.door == Door::Agent) {
+        _ if caller.is_some_and(|caller| caller.remote) => {
+            Access::None("the workspace is on another machine, and git would run on this one")
+        }
         Some(agent) if agent.subagent => Access::ReadOnly("subagents only read repositories"),
         Some(agent) if agent.sandbox_mode.as_deref() == Some("read-only") => {
             Access::ReadOnly("the session is read-only")

@@ -1,5 +1,6 @@
 //! Where the repository is, and the paths in it that a caller may name.
 
+use super::start::Start;
 use crate::{
     error::{Error, Result},
     paths::System,
@@ -15,10 +16,9 @@ pub struct Place {
     pub git_dir: String,
     /// What all the worktrees of a repository share.
     pub common_dir: String,
-    /// From `top` down to the workspace: empty, or ending in `/`.
+    /// From `top` down to where git runs: empty, or ending in `/`.
     pub prefix: String,
-    /// The workspace as the caller knows it, which may be by way of a link.
-    named: String,
+    pub start: Start,
 }
 
 impl Place {
@@ -31,8 +31,8 @@ impl Place {
         "--show-prefix",
     ];
 
-    /// Reads the answer of `git rev-parse`. None unless the workspace is in the working tree.
-    pub fn parse(answer: &str, workspace: &str) -> Option<Self> {
+    /// Reads the answer of `git rev-parse`. None unless git ran in the working tree.
+    pub fn parse(answer: &str, start: Start) -> Option<Self> {
         let lines: Vec<_> = answer.split('\n').collect();
         let ["true", top, git_dir, common_dir, prefix, ""] = lines[..] else { return None };
         Some(Self {
@@ -40,33 +40,39 @@ impl Place {
             git_dir: git_dir.into(),
             common_dir: common_dir.into(),
             prefix: prefix.into(),
-            named: workspace.into(),
+            start,
         })
     }
 
     pub fn system(&self) -> System {
-        System::of(&self.named)
+        System::of(&self.start.workspace)
     }
 
     /// Whether an absolute path leads into the workspace. From there a link can take it anywhere,
     /// so it counts even if it seems to leave again.
     pub fn contains(&self, path: &str) -> bool {
-        self.spellings().iter().any(|workspace| self.system().after(workspace, path).is_some())
+        self.workspace_spellings()
+            .iter()
+            .any(|workspace| self.system().after(workspace, path).is_some())
     }
 
-    /// Of the workspace: git's, and the caller's.
-    fn spellings(&self) -> [String; 2] {
-        [format!("{}/{}", self.top, self.prefix), self.named.clone()]
+    /// Git's, and the caller's, which may be by way of a link.
+    fn workspace_spellings(&self) -> [String; 2] {
+        let up = "../".repeat(self.start.folder.matches('/').count());
+        [format!("{}/{}{up}", self.top, self.prefix), self.start.workspace.clone()]
     }
 
-    /// A path from the top of the repository, as seen from the workspace.
+    /// A path from the top of the repository, as seen from where git runs.
+    pub fn for_git(&self, path: &[u8]) -> String {
+        seen_from(&self.prefix, &String::from_utf8_lossy(path))
+    }
+
+    /// A path from the top of the repository, as seen from the caller's working folder.
     pub fn shown(&self, path: &[u8]) -> String {
-        let path = String::from_utf8_lossy(path);
-        match path.strip_prefix(&self.prefix) {
-            Some("") => "./".to_owned(),
-            Some(inside) => inside.to_owned(),
-            None => "../".repeat(self.prefix.matches('/').count()) + &path,
-        }
+        seen_from(
+            &format!("{}{}", self.prefix, self.start.to_caller),
+            &String::from_utf8_lossy(path),
+        )
     }
 
     pub fn paths(&self, given: &[String]) -> Result<Paths> {
@@ -86,18 +92,35 @@ impl Place {
                 "Name a file or folder; \".\" is the whole workspace.",
             ));
         }
-        let inside = |workspace: &String| self.system().inside(workspace, given);
-        self.spellings().iter().find_map(inside).map(|names| names.join("/")).ok_or_else(|| {
-            Error::new(
-                "outside-workspace",
-                format!("{} is outside the workspace.", text::quoted(given)),
-                "Name paths inside it.",
-            )
-        })
+        let Start { folder, to_caller, .. } = &self.start;
+        let system = self.system();
+        let path =
+            if system.is_absolute(given) { given.into() } else { format!("{to_caller}{given}") };
+        let inside = |workspace: &String| system.inside(&format!("{workspace}/{folder}"), &path);
+        self.workspace_spellings().iter().find_map(inside).map(|names| names.join("/")).ok_or_else(
+            || {
+                let bounds = if folder.is_empty() { "workspace" } else { "repository" };
+                Error::new(
+                    "outside-workspace",
+                    format!("{} is outside the {bounds}.", text::quoted(given)),
+                    "Name paths inside it.",
+                )
+            },
+        )
     }
 }
 
-/// Normalised, and relative to the workspace, which is itself the empty path.
+/// `folder` is empty or ends in `/`. Both start at the top of the repository.
+fn seen_from(folder: &str, path: &str) -> String {
+    let parents = folder.rmatch_indices('/').map(|(end, _)| &folder[..=end]).chain([""]);
+    let (climbed, rest) = parents
+        .enumerate()
+        .find_map(|(climbed, parent)| Some((climbed, path.strip_prefix(parent)?)))
+        .expect("every path starts with the empty one");
+    if (climbed, rest) == (0, "") { "./".into() } else { "../".repeat(climbed) + rest }
+}
+
+/// Normalised, and relative to where git runs, which is itself the empty path.
 pub struct Paths(pub Vec<String>);
 
 impl Paths {
@@ -119,12 +142,12 @@ pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
 mod tests {
     use proptest::prelude::*;
 
-    use super::Place;
+    use super::{Place, Start};
 
     #[test]
     fn on_windows_a_caller_may_spell_a_path_in_any_way() {
         let answer = "true\nC:/Users/runner/proj\nC:/Users/runner/proj/.git\nC:/Users/runner/proj/.git\nsrc/\n";
-        let place = Place::parse(answer, r"c:\Users\RUNNER~1\proj\src").unwrap();
+        let place = Place::parse(answer, Start::at_root(r"c:\Users\RUNNER~1\proj\src")).unwrap();
         for given in [
             r"lib\a.txt",
             r"C:\Users\runner\proj\src\lib\a.txt",
@@ -143,7 +166,7 @@ mod tests {
 
         #[test]
         fn an_accepted_path_stays_in_the_workspace(given in "(/w|/wx)?(/?(\\.\\.|\\.|a|-b|\\*)){1,6}") {
-            let place = Place::parse("true\n/w\n/w/.git\n/w/.git\n\n", "/w").unwrap();
+            let place = Place::parse("true\n/w\n/w/.git\n/w/.git\n\n", Start::at_root("/w")).unwrap();
             if let Ok(path) = place.path(&given) {
                 prop_assert!(!given.starts_with("/wx") && !path.starts_with('/'));
                 prop_assert!(path.split('/').all(|part| part != ".."));

@@ -199,11 +199,15 @@ fn hooks(settings: &Settings, place: &Place) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::git::start::Start;
 
     /// The folder of hooks for an unasked change in `C:\proj`, given a file of the user's that names one.
     fn hooks_in_use(file: &str, folder: &str) -> String {
-        let place =
-            Place::parse("true\nC:/proj\nC:/proj/.git\nC:/proj/.git\n\n", r"C:\proj").unwrap();
+        let place = Place::parse(
+            "true\nC:/proj\nC:/proj/.git\nC:/proj/.git\n\n",
+            Start::at_root(r"C:\proj"),
+        )
+        .unwrap();
         let canary = crate::git::settings::CANARY;
         let listing = format!(
             "global\0file:{file}\0core.hookspath\n{folder}\0command\0command line:\0{canary}\0"

@@ -6,6 +6,7 @@ use super::{
     place::Place,
     programs::{self, Overrides, Trust},
     settings::{self, Settings},
+    start::Start,
 };
 use crate::{
     config::Config,
@@ -45,15 +46,15 @@ impl<'a> Repository<'a> {
     }
 
     pub(super) fn open_with(options: Options, caller: &'a Caller) -> Result<Self> {
-        let bare = |subcommand| Command::new(subcommand, &[], MAX_SETTINGS_BYTES);
+        let start = Start::of(caller)?;
+        let bare = |subcommand| Command::new(&start, subcommand, &[], MAX_SETTINGS_BYTES);
         let [place, listing] = together([
             bare("rev-parse").args(Place::QUESTION),
             bare("config")
                 .args(["--list", "-z", "--show-scope", "--show-origin"])
                 .config(settings::CANARY, "true"),
         ])?;
-        let workspace = caller.workspace.as_deref().unwrap_or_default();
-        let place = Place::parse(&lossy(&place.success()?), workspace).ok_or_else(|| {
+        let place = Place::parse(&lossy(&place.success()?), start).ok_or_else(|| {
             elsewhere("Git does not take this workspace for the repository's working tree, or is older than 2.31.")
         })?;
         let settings = Settings::parse(&listing.success()?, &place)?;
@@ -77,7 +78,7 @@ impl<'a> Repository<'a> {
         if !prefix.is_empty() {
             // Git found the repository by going up from the workspace.
             let found_here = [".git", "commondir"]
-                .map(workspace::stat)
+                .map(|name| workspace::stat(&place.start.workspace_path(name)))
                 .iter()
                 .any(|found| !matches!(found, Err(Failure::Missing)));
             return Ok(!found_here && !place.contains(git_dir));
@@ -101,7 +102,7 @@ impl<'a> Repository<'a> {
 
     /// A command that runs no program of the repository's and reaches no remote.
     pub(super) fn git(&self, subcommand: &str) -> Command {
-        Command::new(subcommand, &self.overrides, self.options.max_output_bytes)
+        Command::new(&self.place.start, subcommand, &self.overrides, self.options.max_output_bytes)
     }
 
     pub(super) fn head(&self) -> Result<Head> {

@@ -73,7 +73,7 @@ impl Repository<'_> {
         if !matches!(file.kind, Kind::Conflicted { .. }) {
             return Ok(());
         }
-        let path = self.place.shown(&file.path);
+        let path = self.place.for_git(&file.path);
         let diff = self.git("diff").args(diff::PLAIN).args(["--ours", "--text", "-U0"]);
         let patch = diff.args(Paths(vec![path.clone()]).arguments()).max_output(u32::MAX).text()?;
         if !patch.contains("\n+<<<<<<< ") || !patch.contains("\n+>>>>>>> ") {
@@ -146,7 +146,7 @@ impl Repository<'_> {
             .iter()
             .filter(|file| matches!(file.kind, Kind::Tracked { worktree: b'D' | b'T', .. }))
         {
-            require_clear_way(&self.place.shown(&file.path))?;
+            require_clear_way(&self.place.start.workspace_path(&self.place.for_git(&file.path)))?;
         }
         let patch = self
             .git("diff")

@@ -1,16 +1,27 @@
 //! The caller's workspace.
 
 pub use super::bindings::dsh::pages::fs_within_workspace::{
-    Denial, Error as Failure, Kind, children, read, replace, stat,
+    Denial, Entry, Error as Failure, Kind, children, read, replace, stat,
 };
-use crate::{error::Error, text::quoted, wording};
+use crate::{error::Error, paths::System, text::quoted, wording};
+
+/// Finds a path that a caller gave. A relative one starts in their working folder, if they have one.
+pub fn locate(working_folder: Option<&str>, given: &str) -> Result<Entry, Failure> {
+    match working_folder {
+        Some(folder) if !System::of(folder).is_absolute(given) => {
+            stat(&format!("{folder}/{given}"))
+        }
+        _ => stat(given),
+    }
+}
 
 impl Failure {
     pub fn explain(&self, path: &str) -> Error {
         let (code, hint) = match self {
-            Self::Missing => {
-                ("file-not-found", "Check the path; a relative one starts at the workspace.")
-            }
+            Self::Missing => (
+                "file-not-found",
+                "Check the path; a relative one starts in the working directory.",
+            ),
             Self::Denied(Denial::NoWorkspace) => (
                 "no-workspace",
                 wording::for_command("Pass the page as content.", "Name its folder with --root."),

@@ -47,7 +47,8 @@ pub(super) fn build(
 ) -> Result<Document> {
     let options = &service.options;
     let mut loader =
-        Loader::new(options.max_publish_bytes, "maxPublishBytes", options.block_secrets);
+        Loader::new(options.max_publish_bytes, "maxPublishBytes", options.block_secrets)
+            .starting_in(service.caller.working_folder.as_deref());
     let (document, ids) = match subject {
         Subject::Shelf(name) => {
             let draft = shelf::promoted(service.config, &name)?;
@@ -63,9 +64,10 @@ pub(super) fn build(
             };
             (document, ids)
         }
-        Subject::File { path, inline } => {
-            (of_file(service, loader, &path, inline, screening)?, links::in_workspace(&path)?)
-        }
+        Subject::File { path, inline } => (
+            of_file(service, loader, &path, inline, screening)?,
+            links::in_workspace(service.caller, &path)?,
+        ),
     };
     Ok(Document { was_private: links::first_private(ids)?.is_some(), ..document })
 }
@@ -86,7 +88,8 @@ fn of_file(
             ),
         ));
     };
-    let identity = identity(service.caller.workspace.as_deref().unwrap_or_default(), given, &path);
+    let workspace = service.caller.workspace.as_deref().unwrap_or_default();
+    let identity = identity(workspace, given, &loader.workspace_path(&path));
     if kind == Kind::Html && !inline {
         let html = page::decode(&path, &bytes)?;
         page::refuse_blank(&path, &html)?;

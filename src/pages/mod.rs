@@ -125,12 +125,11 @@ impl<'a> Pages<'a> {
             "a fine-grained token at {} with Contents: read and write and Pages: read on the artifacts repository",
             self.options.endpoint.token_page()
         );
-        let file = match self.caller.session {
-            Some(_) => "it to $DSH_HOME/.credentials.yaml".to_owned(),
-            None => format!("the line {name}=... to the file .env in $DSH_HOME (default ~/.dsh)"),
-        };
-        let step =
-            wording::user_must(&format!("create {token}, and export it as {name} or add {file}."));
+        let file = format!("the line {name}=... to the file .env in $DSH_HOME (default ~/.dsh)");
+        let restart = if self.caller.session.is_some() { ", then restart DSH" } else { "" };
+        let step = wording::user_must(&format!(
+            "create {token}, and export it as {name} or add {file}{restart}."
+        ));
         let hint = step
             + wording::for_person(
                 " It must never be pasted into a chat.",

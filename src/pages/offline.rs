@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    Pages,
     compose::{self, Given},
-    options::Options,
 };
 use crate::{
     error::{Error, Result},
@@ -47,7 +47,8 @@ pub struct BuiltFile {
     base64: String,
 }
 
-pub fn build(options: &Options, wish: Wish) -> Result<Built> {
+pub fn build(pages: &Pages, wish: Wish) -> Result<Built> {
+    let options = &pages.options;
     let Wish { path, content, kind, title, description, assets, current_folder } = wish;
     let no_one_page = || {
         Error::argument(
@@ -61,7 +62,7 @@ pub fn build(options: &Options, wish: Wish) -> Result<Built> {
     let mut assets = assets.unwrap_or_default();
     name_by_place(&mut assets, path.as_deref(), current_folder.as_deref());
     let given = Given { path, content, kind, title, description, assets, private: None };
-    let (mut wish, source) = compose::Wish::load(options, given)?;
+    let (mut wish, source) = compose::Wish::load(pages, given)?;
     let (draft, edition) = wish.first_draft(source.ok_or_else(no_one_page)?)?;
     let page::Bundle { files, mut warnings, .. } = compose::bundle(options, draft, &edition, None);
 

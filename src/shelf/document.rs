@@ -32,6 +32,9 @@ pub struct Origin {
     /// A digest of the workspace's path.
     pub workspace: String,
     pub file: Option<String>,
+    /// Where the references of a source with no file start, if not at the workspace's root.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
     pub inlined: Vec<String>,
 }
 

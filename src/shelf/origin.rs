@@ -3,18 +3,18 @@
 use super::{ROW, name::Name};
 use crate::{
     error::{Error, Result},
-    host::Door,
+    host::{Caller, Door},
     links,
     text::quoted,
 };
 
 /// A draft of a file that was private is promoted as privately.
-pub fn remember(name: &Name, path: &str, door: Door) -> Result<()> {
-    if let Some(id) = links::first_private(links::in_workspace(path)?)? {
+pub fn remember(name: &Name, path: &str, caller: &Caller) -> Result<()> {
+    if let Some(id) = links::first_private(links::in_workspace(caller, path)?)? {
         links::remember(&super::location(name), links::PRIVATE_COPY, &id)?;
     }
     // Only a terminal names a draft after its file, and it gives that file's real path.
-    if door == Door::Terminal {
+    if caller.door == Door::Terminal {
         links::remember(&key(name), ROW.id, path)?;
     }
     Ok(())

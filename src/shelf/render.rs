@@ -59,7 +59,7 @@ impl Renderer<'_> {
         self.check_size(text)?;
         let format = self.format.unwrap_or_else(|| guess_format(text, current.as_ref()));
         if format == PageKind::Markdown {
-            return self.build(format, text.to_owned(), None);
+            return self.build(format, text.to_owned(), self.here(None));
         }
         let mentioned =
             |path: &&String| path.rsplit('/').next().is_some_and(|file| text.contains(file));
@@ -74,8 +74,8 @@ impl Renderer<'_> {
     }
 
     fn file(&mut self, given: &str) -> Result<Document> {
-        let page::Source::File { path, kind, bytes } =
-            loader().file_or_folder(given, self.format)?
+        let mut loader = loader(self.shelf.caller.working_folder.as_deref());
+        let page::Source::File { path, kind, bytes } = loader.file_or_folder(given, self.format)?
         else {
             return Err(Error::argument(
                 format!("{} is a folder, and an artifact is one document.", quoted(given)),
@@ -84,7 +84,7 @@ impl Renderer<'_> {
         };
         let text = page::decode(&path, &bytes)?;
         self.check_size(&text)?;
-        self.build(kind.into(), text, Some(path))
+        self.build(kind.into(), text, self.here(Some(loader.workspace_path(&path))))
     }
 
     fn edits(&mut self, edits: &[(String, String)], current: Document) -> Result<Document> {
@@ -106,27 +106,36 @@ impl Renderer<'_> {
                 "Edit it where that file is, or write the whole artifact again.",
             ));
         }
-        self.build(format, text, origin.file.filter(|_| is_here))
+        self.build(format, text, if is_here { origin } else { self.here(None) })
     }
 
-    /// Runs the page pipeline. References are followed from `file`, or else from the workspace root.
-    fn build(&mut self, format: PageKind, text: String, file: Option<String>) -> Result<Document> {
-        let kind = format.into();
-        let source = match file.clone() {
+    /// Runs the page pipeline, and notes in `origin` which files it inlined.
+    fn build(&mut self, format: PageKind, text: String, mut origin: Origin) -> Result<Document> {
+        let (kind, mut loader) = (format.into(), loader(origin.folder.as_deref()));
+        let source = match origin.file.as_deref().map(|file| loader.enter(file)) {
             Some(path) => page::Source::File { path, kind, bytes: text.clone().into_bytes() },
             None => page::Source::Inline { kind, text: text.clone() },
         };
         let request =
             page::Request { source, assets: Default::default(), kept: Default::default() };
-        let draft = loader().draft(request, &mut NothingPublished)?;
+        let draft = loader.draft(request, &mut NothingPublished)?;
         let Standalone { html, files, warnings } = to_document(draft, self.name.stem())?;
         self.warnings.extend(warnings);
 
-        let origins = files.into_values().filter_map(|each| each.origin);
-        let inlined: Vec<_> = origins.filter(|path| Some(path) != file.as_ref()).collect();
-        let has_source = format == PageKind::Markdown || !inlined.is_empty();
-        let origin = Origin { workspace: self.workspace(), file, inlined };
+        let paths =
+            files.into_values().filter_map(|each| Some(loader.workspace_path(&each.origin?)));
+        origin.inlined = paths.filter(|path| Some(path) != origin.file.as_ref()).collect();
+        let has_source = format == PageKind::Markdown || !origin.inlined.is_empty();
         Ok(Document { html, source: has_source.then_some(Source { format, text, origin }) })
+    }
+
+    /// The origin of a source that this call gives.
+    fn here(&self, file: Option<String>) -> Origin {
+        // The note goes wherever the file is sent, so it holds no absolute path.
+        let in_workspace = |folder| workspace::stat(folder).map_or("..".into(), |entry| entry.path);
+        let folder = self.shelf.caller.working_folder.as_deref().map(in_workspace);
+        let folder = folder.filter(|folder| file.is_none() && !folder.is_empty());
+        Origin { workspace: self.workspace(), file, folder, inlined: Vec::new() }
     }
 
     fn workspace(&self) -> String {
@@ -151,8 +160,8 @@ impl Renderer<'_> {
     }
 }
 
-fn loader() -> Loader {
-    Loader::fixed(MAX_GATHERED_BYTES)
+fn loader(working_folder: Option<&str>) -> Loader {
+    Loader::fixed(MAX_GATHERED_BYTES).starting_in(working_folder)
 }
 
 fn is_deck(document: &Document) -> bool {

@@ -56,7 +56,7 @@ impl Shelf<'_> {
                 records::set_kind(name, draft.kind)?;
             }
             if let Input::File(path) = &wish.input {
-                origin::remember(name, path, self.caller.door)?;
+                origin::remember(name, path, self.caller)?;
             }
             if let (Door::Agent, Some(session)) = (self.caller.door, &self.caller.session) {
                 records::add_session(name, session)?;

@@ -55,11 +55,12 @@ impl Loader {
     pub fn assets(&mut self, assets: &[Asset]) -> Result<Files> {
         let mut files = Files::new();
         for asset in assets {
-            let (path, _) = self.locate(&asset.path)?;
+            let path = self.locate(&asset.path)?.path;
             let name = asset.name.as_deref().or(path.rsplit('/').next()).unwrap_or_default();
             let name = self.asset_name(name)?;
             let bytes = self.read_named(&asset.path, &path)?;
-            let file = File { bytes, origin: Some(path), rendered: false };
+            let origin = self.checkout.inside(&path).unwrap_or(&path).to_owned();
+            let file = File { bytes, origin: Some(origin), rendered: false };
             if files.insert(name.clone(), file).is_some() {
                 return Err(Error::argument(
                     format!("Two assets would be published as {}.", quoted(&name)),

@@ -1,6 +1,7 @@
 //! Loads a page and its assets from the workspace, through the path guard and within a size limit.
 
 mod assets;
+mod checkout;
 mod document;
 mod kind;
 mod references;
@@ -11,6 +12,7 @@ use guard::PathRefusal;
 use page::{Kind, Source};
 
 pub use assets::{Asset, name_by_place, published_name};
+use checkout::Checkout;
 pub use document::{MAX_TITLE, Standalone, name_of, to_document};
 pub use kind::PageKind;
 pub use references::{NothingPublished, Published};
@@ -41,7 +43,12 @@ pub struct Loader {
     follows_references: bool,
     /// Whether the call could have named more files, which warnings may then advise.
     takes_assets: bool,
-    /// Every path that was read or listed, whether or not it was there.
+    working_folder: Option<String>,
+    /// The paths that the loader gives out start here.
+    checkout: Checkout,
+    /// Where the references of a page that is no file start.
+    text_folder: String,
+    /// Every workspace path that was read or listed, whether or not it was there.
     pub consulted: BTreeSet<String>,
 }
 
@@ -59,8 +66,33 @@ impl Loader {
             guard_named: true,
             follows_references: true,
             takes_assets: false,
+            working_folder: None,
+            checkout: Checkout::default(),
+            text_folder: String::new(),
             consulted: BTreeSet::new(),
         }
+    }
+
+    /// For a caller whose relative paths start in this folder, and not at the workspace's root.
+    pub fn starting_in(mut self, working_folder: Option<&str>) -> Self {
+        let Some(folder) = working_folder else { return self };
+        self.text_folder = match workspace::stat(folder) {
+            Ok(entry) => self.enter(&entry.path),
+            // Every relative reference then leads outside, as it does for the caller.
+            Err(_) => "..".into(),
+        };
+        Self { working_folder: Some(folder.into()), ..self }
+    }
+
+    /// Moves to the checkout that holds a workspace path, and returns the path as seen from there.
+    pub fn enter(&mut self, workspace_path: &str) -> String {
+        self.checkout = Checkout::holding(workspace_path);
+        self.checkout.inside(workspace_path).unwrap_or(workspace_path).into()
+    }
+
+    /// Of a path that the loader gave out.
+    pub fn workspace_path(&self, path: &str) -> String {
+        self.checkout.workspace_path(path)
     }
 
     pub fn taking_assets(self) -> Self {
@@ -74,11 +106,12 @@ impl Loader {
     }
 
     pub fn file_or_folder(&mut self, given: &str, kind: Option<PageKind>) -> Result<Source> {
-        let (path, entry_kind) = self.locate(given)?;
-        if entry_kind == workspace::Kind::Folder {
+        let entry = self.locate(given)?;
+        let path = self.enter(&entry.path);
+        if entry.kind == workspace::Kind::Folder {
             return Ok(Source::Folder { path });
         }
-        let bytes = self.read_named(given, &path)?;
+        let bytes = self.read_named(given, &entry.path)?;
         let inferred = Kind::of_path(&path);
         if inferred.is_none() && !path.to_lowercase().ends_with(".txt") {
             return Err(Error::argument(
@@ -130,10 +163,14 @@ impl Loader {
         ))
     }
 
-    fn locate(&self, given: &str) -> Result<(String, workspace::Kind)> {
-        let entry = workspace::stat(given).map_err(|failure| failure.explain(given))?;
-        self.guard(given, &entry.path)?;
-        Ok((entry.path, entry.kind))
+    fn locate(&self, given: &str) -> Result<workspace::Entry> {
+        let entry = workspace::locate(self.working_folder.as_deref(), given)
+            .map_err(|failure| failure.explain(given))?;
+        self.guard(
+            given,
+            Checkout::holding(&entry.path).inside(&entry.path).unwrap_or(&entry.path),
+        )?;
+        Ok(entry)
     }
 
     fn guard(&self, given: &str, path: &str) -> Result<()> {

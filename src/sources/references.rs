@@ -59,11 +59,12 @@ impl Lent<'_> {
 impl page::Context for Lent<'_> {
     fn read(&mut self, path: &str) -> Result<Vec<u8>, Unavailable> {
         self.admit(path)?;
-        self.loader.read(path).map_err(fatal)?.map_err(unavailable)
+        self.loader.read(&self.loader.workspace_path(path)).map_err(fatal)?.map_err(unavailable)
     }
 
     fn children(&mut self, folder: &str) -> Result<Vec<Child>, Unavailable> {
         self.admit(folder)?;
+        let folder = &self.loader.workspace_path(folder);
         self.loader.consulted.insert(folder.to_owned());
         let entries = match workspace::children(folder, MAX_FOLDER_ENTRIES) {
             // Leaving a whole folder out would publish a site with a hole in it.
@@ -72,9 +73,9 @@ impl page::Context for Lent<'_> {
             }
             entries => entries.map_err(unavailable)?,
         };
-        let children = entries.into_iter().map(|entry| Child {
-            is_folder: entry.kind == workspace::Kind::Folder,
-            path: entry.path,
+        let children = entries.into_iter().filter_map(|entry| {
+            let path = self.loader.checkout.inside(&entry.path)?.to_owned();
+            Some(Child { path, is_folder: entry.kind == workspace::Kind::Folder })
         });
         Ok(children.collect())
     }
@@ -82,7 +83,12 @@ impl page::Context for Lent<'_> {
     fn workspace_path(&mut self, absolute: &str) -> Option<String> {
         self.admit("").ok()?;
         let entry = workspace::stat(absolute).ok()?;
-        (entry.kind == workspace::Kind::File).then_some(entry.path)
+        let path = self.loader.checkout.inside(&entry.path)?;
+        (entry.kind == workspace::Kind::File).then(|| path.to_owned())
+    }
+
+    fn text_folder(&self) -> &str {
+        &self.loader.text_folder
     }
 
     fn read_kept(&mut self, name: &str) -> Result<Vec<u8>, Unavailable> {

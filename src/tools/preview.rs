@@ -29,7 +29,7 @@ impl Tool for Preview {
     type Output = Built;
 
     fn run(wish: Wish, call: &Call) -> Result<Built> {
-        offline::build(&call.pages()?.options, wish)
+        offline::build(&call.pages()?, wish)
     }
 }
 

@@ -104,6 +104,10 @@ pub trait Context {
     fn workspace_path(&mut self, _absolute: &str) -> Option<String> {
         None
     }
+    /// Where the references of a page that is no file start.
+    fn text_folder(&self) -> &str {
+        ""
+    }
     /// The bytes of a file named in [`Request::kept`], or of the `index.html` that is being
     /// replaced (`Missing` is a fine answer for that one). It may cost a round trip.
     fn read_kept(&mut self, name: &str) -> Result<Vec<u8>, Unavailable>;
@@ -118,10 +122,11 @@ pub trait Context {
 pub enum Source {
     /// A workspace file; its references are followed from its folder.
     File { path: String, kind: Kind, bytes: Vec<u8> },
-    /// Text given in the call. References resolve to assets and kept files, then from the workspace root.
+    /// Text given in the call. References resolve to assets and kept files, then from
+    /// [`Context::text_folder`].
     Inline { kind: Kind, text: String },
     /// The stored source of a page, perhaps edited. References resolve to assets and kept files
-    /// first, under the names that the first publish gave them, then from the workspace root.
+    /// first, under the names that the first publish gave them, then as inline text's do.
     Stored { kind: Kind, text: String },
     /// A built site or a tree of Markdown.
     Folder { path: String },

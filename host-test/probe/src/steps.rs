@@ -67,6 +67,7 @@ pub struct Request {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct GitCommand {
+    folder: String,
     subcommand: String,
     arguments: Vec<String>,
     config: BTreeMap<String, String>,
@@ -216,6 +217,7 @@ fn fetch(batch: Vec<Request>) -> Value {
 
 fn run_git(command: GitCommand) -> Value {
     let command = git::Command {
+        folder: command.folder,
         subcommand: command.subcommand,
         arguments: command.arguments,
         config: command.config.into_iter().collect(),

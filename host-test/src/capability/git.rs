@@ -11,8 +11,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 use wasmtime::Result;
 
-const UNATTENDED: [(&str, &str); 6] = [
-    ("GIT_CONFIG_NOSYSTEM", "1"),
+const UNATTENDED: [(&str, &str); 5] = [
     ("GIT_TERMINAL_PROMPT", "0"),
     ("GIT_ASKPASS", ""),
     ("GIT_EDITOR", ":"),
@@ -62,11 +61,15 @@ impl Instance {
         if !batch.iter().all(|command| programs.subcommands.contains(&command.subcommand)) {
             return Err(Error::Denied);
         }
-        let workspace = self.machine.caller.workspace.as_ref().ok_or(Error::NoWorkspace)?;
+        let folder = self.local_folder(&command.folder).ok_or(Error::NoWorkspace)?;
 
         let mut git = process::Command::new(&programs.git);
-        git.args(["-C", workspace, "--no-pager", &command.subcommand]).args(&command.arguments);
-        git.env_clear().envs(UNATTENDED).env("HOME", self.machine.home()).process_group(0);
+        git.arg("-C")
+            .arg(folder)
+            .args(["--no-pager", &command.subcommand])
+            .args(&command.arguments);
+        git.env_clear().envs(UNATTENDED).envs(crate::LOOPBACK_ONLY_GIT);
+        git.env("HOME", self.machine.home()).process_group(0);
         git.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         git.envs(command.transports.as_ref().map(|names| ("GIT_ALLOW_PROTOCOL", names.join(":"))));
         git.env("GIT_CONFIG_COUNT", command.config.len().to_string());

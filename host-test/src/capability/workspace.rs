@@ -32,11 +32,24 @@ impl workspace::Host for Instance {
         bytes: Vec<u8>,
     ) -> Result<Result<bool, Error>> {
         self.enter(Capabilities::WORKSPACE | Capabilities::EDIT)?;
-        Ok(self.workspace().and_then(|workspace| workspace.replace(&path, &expected, &bytes)))
+        Ok(self.local_workspace().and_then(|workspace| workspace.replace(&path, &expected, &bytes)))
     }
 }
 
 impl Instance {
+    /// Where a folder of the workspace is, for a program that this machine starts.
+    pub(super) fn local_folder(&self, path: &str) -> Option<PathBuf> {
+        let workspace = self.local_workspace().ok()?;
+        Some(workspace.real.join(workspace.stat_as(Kind::Folder, path).ok()?.path))
+    }
+
+    fn local_workspace(&self) -> Result<Workspace, Error> {
+        if self.machine.caller.remote {
+            return Err(Error::Denied(Denial::NoWorkspace));
+        }
+        self.workspace()
+    }
+
     fn workspace(&self) -> Result<Workspace, Error> {
         let named = self.machine.caller.workspace.as_ref();
         let named = Path::new(named.ok_or(Error::Denied(Denial::NoWorkspace))?);

@@ -68,6 +68,7 @@ fn run_case(table: &Value, case: &Value) {
     machine.set_home(root.join("home"));
     let workspace = case.get("workspace").cloned().unwrap_or(json!(root.join("workspace")));
     machine.caller.workspace = workspace.as_str().map(Into::into);
+    machine.caller.remote = case["remote"] == true;
     for (name, value) in fields(&table["secrets"]["env"]) {
         machine.set_secret(name, text(value), Source::Env);
     }

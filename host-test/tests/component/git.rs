@@ -8,6 +8,7 @@ mod programs;
 mod pull_requests;
 mod reading;
 mod sync;
+mod working_folder;
 
 use dsh_pages_host_test::{Answer, Approver, Door, Failure, Machine, Outcome, Source};
 use serde_json::{Value, json};
@@ -97,7 +98,8 @@ impl Project {
     fn try_git(&self, arguments: &[&str]) -> Output {
         let mut git = Command::new("git");
         git.args(arguments).current_dir(self.path("")).env_clear().env("HOME", self.home());
-        git.env("PATH", std::env::var_os("PATH").unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
+        git.env("PATH", std::env::var_os("PATH").unwrap())
+            .envs(dsh_pages_host_test::LOOPBACK_ONLY_GIT);
         git.output().unwrap()
     }
 

@@ -4,7 +4,7 @@ use page::{Draft, Files, Source};
 
 use crate::{
     error::Result,
-    pages::{artifact::Edition, options::Options, private::Key, snapshot::Listing},
+    pages::{Pages, artifact::Edition, private::Key, snapshot::Listing},
     sources::{self, Asset, Loader, MAX_TITLE, NothingPublished, PageKind},
     text,
 };
@@ -32,8 +32,8 @@ pub struct Wish {
 }
 
 impl Wish {
-    pub fn load(options: &Options, given: Given) -> Result<(Self, Option<Source>)> {
-        let mut loader = options.loader();
+    pub fn load(pages: &Pages, given: Given) -> Result<(Self, Option<Source>)> {
+        let mut loader = pages.options.loader().starting_in(pages.caller.working_folder.as_deref());
         let source = match (given.path, given.content) {
             (Some(path), _) => Some(loader.file_or_folder(&path, given.kind)?),
             (None, Some(text)) => {

@@ -56,7 +56,7 @@ impl Arguments {
         let Some(path) = &self.path else {
             return self.compose(&pages, None, call)?.publish(&pages);
         };
-        let was_private = any_private(&pages, &links::in_workspace(path)?)?;
+        let was_private = any_private(&pages, &links::in_workspace(&call.caller, path)?)?;
         let mut composed = match self.id {
             Some(_) => self.clone().compose(&pages, None, call)?,
             None => self.compose_new(&pages, None, was_private, call)?,
@@ -64,7 +64,10 @@ impl Arguments {
         let proposal = &mut composed.proposal;
         proposal.was_private = was_private;
         if proposal.after.key.is_some()
-            && let (Some(root), Ok(entry)) = (&call.caller.workspace, workspace::stat(path))
+            && let (Some(root), Ok(entry)) = (
+                &call.caller.workspace,
+                workspace::locate(call.caller.working_folder.as_deref(), path),
+            )
         {
             proposal.link = Some((paths::join(root, &entry.path), links::PRIVATE_COPY.into()));
         }

@@ -143,7 +143,7 @@ impl Arguments {
         let Arguments { path, content, id, kind, title, description, private, .. } = self;
         let assets = self.assets.unwrap_or_default();
         let given = Given { path, content, kind, title, description, assets, private };
-        let (mut wish, mut source) = Wish::load(&pages.options, given)?;
+        let (mut wish, mut source) = Wish::load(pages, given)?;
         if let Some(draft) = draft {
             source = Some(wish.loader.self_contained(draft.html.clone())?);
         }
@@ -233,7 +233,7 @@ impl Arguments {
     fn journal(&self, call: &Call) -> Result<Journal> {
         let Self { path, shelf, id, edits, title, slug, .. } = self;
         let switches = [self.private, self.rotate_key];
-        let workspace = &call.caller.workspace;
+        let workspace = call.caller.working_folder.as_ref().or(call.caller.workspace.as_ref());
         let rest =
             json!([workspace, path, shelf, id, edits, title, slug, self.remove_assets, switches]);
         // The page may be large, so it is not copied into the JSON.

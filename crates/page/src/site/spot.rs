@@ -41,8 +41,12 @@ impl Walk<'_> {
             return self.absolute_spot(from, &address.path);
         }
         let referrer = &self.site[from];
-        let folder = names::folder(referrer.origin.as_ref().unwrap_or(&referrer.place));
-        let path = names::join(folder, &address.path);
+        let file = match &referrer.origin {
+            Some(origin) => origin,
+            None if self.has_workspace_layout() => &referrer.place,
+            None => &names::join(&self.root, &referrer.place),
+        };
+        let path = names::join(names::folder(file), &address.path);
         let place = names::join(names::folder(&referrer.place), &address.path);
         let mut spot = Spot { names: vec![names::name_of(&place)], place, paths: Vec::new() };
         if names::climbs_out(&path) {

@@ -60,9 +60,9 @@ impl<'a> Walk<'a> {
     pub(super) fn new(context: &'a mut dyn Context) -> Self {
         Self {
             site: Site::default(),
+            root: context.text_folder().to_owned(),
             context,
             mode: Mode::File,
-            root: String::new(),
             own_source: FRONT,
             by_origin: BTreeMap::new(),
             named_origins: BTreeMap::new(),
@@ -198,7 +198,7 @@ impl<'a> Walk<'a> {
                 format!("{file} refers to {target}, which was not found.")
             }
             Miss::Outside => format!(
-                "{file} refers to {target}, which is no path inside the workspace. Use a relative path."
+                "{file} refers to {target}, which is no path inside the workspace. Put the file there, and use a relative path."
             ),
             Miss::Unasked { role: Role::Link, .. } => format!(
                 "{file} links to {target}, which is not published, so the link will not work.{}",

@@ -117,3 +117,109 @@ fn deep_nesting_never_traps() {
         "invalid-argument"
     );
 }
+
+fn working_in(world: &World, folder: &str) -> Machine {
+    let mut moved = world.user.clone();
+    moved.caller.working_folder = Some(world.user.workspace().join(folder).display().to_string());
+    moved
+}
+
+#[test]
+fn every_relative_path_starts_in_the_working_folder() {
+    let world = World::new();
+    for (path, content) in [
+        ("a.md", "Root"),
+        ("sub/a.md", "Sub ![](../img/x.png)"),
+        ("img/x.png", "picture"),
+        ("data.csv", "root"),
+        ("sub/data.csv", "sub"),
+        ("sub/near.png", "near"),
+    ] {
+        world.user.write(path, content);
+    }
+    let moved = working_in(&world, "sub");
+    let publish = |arguments| ok(&moved, "artifact_publish", arguments);
+
+    let page =
+        publish(json!({ "slug": "file", "path": "a.md", "assets": [{ "path": "data.csv" }] }));
+    assert_eq!(page["warnings"], json!([]));
+    assert_has(&world.stored("file/source.md"), "Sub");
+    assert_eq!(world.stored("file/data.csv"), "sub");
+
+    let page = publish(json!({ "slug": "text", "content": "Words ![](../img/x.png)" }));
+    assert_eq!(page["warnings"], json!([]));
+    publish(json!({ "id": "text", "edits": [{ "old": "Words", "new": "![](near.png)" }] }));
+    assert_eq!(world.stored("text/near.png"), "near");
+}
+
+#[test]
+fn a_file_that_was_private_is_known_from_any_working_folder() {
+    let world = World::new();
+    world.user.write("sub/a.md", "Words");
+    ok(&working_in(&world, "sub"), "artifact_publish", json!({ "path": "a.md", "private": true }));
+    assert_eq!(world.publish(json!({ "path": "sub/a.md" }))["private"], true);
+    world.user.write("other/b.md", "");
+    let again =
+        ok(&working_in(&world, "other"), "artifact_publish", json!({ "path": "../sub/a.md" }));
+    assert_eq!(again["private"], true);
+}
+
+#[test]
+fn from_outside_the_workspace_text_picks_up_no_file() {
+    let world = World::new();
+    world.user.write("x.png", "ours");
+    world.user.write(world.user.home().join("x.png"), "theirs");
+    let moved = working_in(&world, world.user.home().to_str().unwrap());
+    let page =
+        ok(&moved, "artifact_publish", json!({ "slug": "text", "content": "Words ![](x.png)" }));
+    assert_has(&page["warnings"], "x.png, which is no path inside the workspace");
+    assert_eq!(world.repo().read(BRANCH, "text/x.png"), None);
+}
+
+#[test]
+fn of_the_hidden_folders_only_a_worktree_is_published_from() {
+    let world = World::new();
+    for (folder, pointer) in
+        [(".agents/worktrees/w", "/w/.git/worktrees/w"), (".private", "../.git/modules/private")]
+    {
+        world.user.write(format!("{folder}/.git"), format!("gitdir: {pointer}\n"));
+        world.user.write(format!("{folder}/docs/README.md"), "Words ![](../X.PNG) ![](../.env)");
+        world.user.write(format!("{folder}/x.png"), "picture");
+        world.user.write(format!("{folder}/.env"), "hidden");
+    }
+    let from_submodule = working_in(&world, ".private/docs");
+    let failure =
+        from_submodule.call("artifact_publish", json!({ "path": "README.md" })).unwrap_err();
+    assert_eq!(failure.code, "refused-path");
+
+    let page = world.publish(json!({ "slug": "w", "path": ".agents/worktrees/w/docs/README.md" }));
+    assert_eq!(page["files"], json!(["_up/x.png", "index.html", "source.md"]));
+    let folder = ok(
+        &working_in(&world, ".agents/worktrees/w"),
+        "artifact_publish",
+        json!({ "path": "docs" }),
+    );
+    assert_has(&folder["files"], "x.png");
+}
+
+#[test]
+fn a_draft_is_edited_from_anywhere_with_the_files_that_it_was_written_with() {
+    let world = World::new();
+    let worktree = ".agents/worktrees/w";
+    world.user.write(format!("{worktree}/.git"), "gitdir: /w/.git/worktrees/w\n");
+    world.user.write(format!("{worktree}/sub/a.md"), "Words ![](x.png)");
+    world.user.write(format!("{worktree}/sub/x.png"), "picture");
+    world.user.write("x.png", "another");
+    let moved = working_in(&world, &format!("{worktree}/sub"));
+
+    for (name, input, value) in [("file", "file", "a.md"), ("text", "content", "Words ![](x.png)")]
+    {
+        ok(&moved, "artifact", json!({ "command": "write", "path": name, input: value }));
+        let edits = json!([{ "old": "Words", "new": "Edited" }]);
+        world.ok("artifact", json!({ "command": "write", "path": name, "edits": edits }));
+        let page =
+            world.ok("artifact", json!({ "command": "read", "path": name, "format": "html" }));
+        assert_has(&page["content"], "Edited");
+        assert_has(&page["content"], "base64,cGljdHVyZQ");
+    }
+}
