@@ -125,16 +125,11 @@ async function* dsh(t, { config, options, env }, workspace) {
 }
 
 async function* panel(t, { config, options, env }) {
-  const { url, home } = await startDshWeb(t, { options, env });
+  const { post, home } = await startDshWeb(t, { options, env });
   await fillShelf(home, 1000);
   async function library() {
-    const payload = { op: 'call', tool: 'library', args: {} };
-    const response = await fetch(new URL('/dsh-pages/panel', url), {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body: JSON.stringify({ type: 'client-request', rpcId: 'bench', method: 'panel', payload }),
-    });
-    assert.equal((await response.json()).result.value.value.items.length, 1000);
+    const { value } = await post('/api/dsh-pages/panel', { op: 'call', tool: 'library', args: {} });
+    assert.equal(value.items.length, 1000);
   }
   const engine = startEngine(t, { config, env, home });
   const [through, direct] = await inTurns(

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { globSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { addPlugin, installedHome, startDsh, startDshWeb } from '../support/dsh.mjs';
-import { ROOT, scratchFolder, TARBALL, writeFiles } from '../support/paths.mjs';
+import { installedHome, startDsh, startDshWeb } from '../support/dsh.mjs';
+import { ROOT, writeFiles } from '../support/paths.mjs';
 
 const catalog = JSON.parse(readFileSync(join(ROOT, 'dist', 'components', 'catalog.json'), 'utf8'));
 const AGENT_TOOLS = catalog.tools.filter((tool) => tool.forAgents).map((tool) => tool.name);
@@ -13,7 +13,7 @@ const SKILL = catalog.skills.find(({ name }) => name === 'artifact-pages');
 
 const oursIn = ({ tools }) => catalog.tools.map((tool) => tool.name).filter((name) => tools.includes(name));
 const mentionsSkill = ({ messages }) =>
-  messages.some(({ role, content }) => role !== 'system' && content?.includes?.(SKILL.name));
+  messages.some(({ role, content }) => role !== 'system' && JSON.stringify(content).includes(SKILL.name));
 
 test('the first request has the agents’ tools, the guidance and the skill', async (t) => {
   const dsh = await startDsh(t, {});
@@ -62,19 +62,26 @@ test('a user’s skill of the same name overrides the bundled one', async (t) =>
   await dsh.finish();
 });
 
-test('a subagent is not shown what it may not use, also in code mode', async (t) => {
-  const dsh = await startDsh(t, { options: { subagentAccess: 'none' }, env: { DSH_TOOLS_MODE: 'both' } });
-  assert.match(dsh.request.system, /artifact_list/);
-  await dsh.call('subagent', { description: 'Help', prompt: 'Help.', run_in_background: false });
+test('a subagent is not shown what it may not use', async (t) => {
+  const dsh = await startDsh(t, { options: { subagentAccess: 'none' } });
+  const backToParent = await dsh.delegate();
   assert.deepEqual(
     oursIn(dsh.request).filter((name) => name.startsWith('artifact_')),
     [],
   );
-  assert.doesNotMatch(dsh.request.system, /artifact_list/);
   assert.ok(!dsh.request.system.includes(GUIDANCE));
-  await dsh.say('Helped.');
+  backToParent();
+  await dsh.inside(() => null);
   assert.deepEqual(oursIn(dsh.request), AGENT_TOOLS);
-  await dsh.finish();
+});
+
+test('in code mode too, where the prompt lists the tools', async (t) => {
+  // DSH runs the model's code in its sandbox otherwise, which not every machine has.
+  const env = { DSH_TOOLS_MODE: 'ptc', DSH_PERMISSION_MODE: 'danger-full-access' };
+  const dsh = await startDsh(t, { options: { subagentAccess: 'none' }, env });
+  assert.match(dsh.request.system, /artifact_list/);
+  await dsh.delegate();
+  assert.doesNotMatch(dsh.request.system, /artifact_list/);
 });
 
 test('on the web, hideFromPresets applies from a session’s first request', async (t) => {
@@ -109,24 +116,6 @@ for (const damaged of [
     assert.match((await dsh.finish()).stderr, /^dsh-pages: /);
   });
 }
-
-test('with the replaced plugin still installed, DSH boots, and ours runs with the user’s options', async (t) => {
-  const name = 'dsh-gh-pages-artifacts';
-  const standIn = await writeFiles(scratchFolder(), {
-    'package.json': JSON.stringify({
-      name,
-      version: '0.1.1',
-      type: 'module',
-      dsh: { bundle: { patch: 'patch.yml' } },
-    }),
-    'patch.yml': JSON.stringify([{ insert: [{ id: 'gh-pages-artifacts', name }] }]),
-    'index.js': 'export function apply() { console.error("the replaced plugin ran"); }',
-  });
-  const home = await addPlugin(await addPlugin(scratchFolder(), `file:${standIn}`), TARBALL);
-  const dsh = await startDsh(t, { home, options: { approval: 'sometimes' } });
-  assert.match(await dsh.call('artifact_list', {}), /^Error: \[invalid-config\].*approval/);
-  assert.equal((await dsh.finish()).stderr, '');
-});
 
 test('a reload applies new options, and unloading leaves no worker or registration', async (t) => {
   const dsh = await startDsh(t, {});

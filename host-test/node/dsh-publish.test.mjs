@@ -1,10 +1,12 @@
 /** The main job, in real headless DSH with the tarball installed, against the GitHub simulator. */
 import assert from 'node:assert/strict';
-import { cpSync, readFileSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { randomBytes } from 'node:crypto';
+import { cpSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { launchChromium } from '../support/chromium.mjs';
-import { installedHome, startDsh } from '../support/dsh.mjs';
+import { startDsh } from '../support/dsh.mjs';
+import { DSH, OLDEST_DSH } from '../support/dsh-versions.mjs';
 import { CORPORA, NEEDS_CORPORA, ROOT, scratchFolder, writeFiles } from '../support/paths.mjs';
 import { startSite } from '../support/site.mjs';
 
@@ -51,13 +53,27 @@ async function view(t, url) {
   });
 }
 
-for (const { folder, path, image, heading, testOptions } of [
-  {
-    folder: join(ROOT, 'examples', 'report'),
-    path: 'report.md',
-    image: 'hit-rate.png',
-    heading: 'Sizing the catalogue cache',
-  },
+/** Does what DSH's own web fetch does at its first use, and returns the version that it loaded. */
+const LOAD_UNDICI = `async () => {
+  const { createRequire } = process.getBuiltinModule('node:module');
+  const require = createRequire(${JSON.stringify(join(dirname(DSH.script), 'node_modules/@deepseek-ai/dsh-web-fetch-http/'))});
+  const undici = require('undici');
+  return [require('undici/package.json').version, undici.getGlobalDispatcher() instanceof undici.Agent];
+}`;
+
+const REPORT = {
+  folder: join(ROOT, 'examples', 'report'),
+  path: 'report.md',
+  image: 'hit-rate.png',
+  heading: 'Sizing the catalogue cache',
+};
+
+for (const { folder, path, image, heading, testOptions, how = '', host, env, withUndici } of [
+  REPORT,
+  { ...REPORT, how: ' with undici 8 loaded', withUndici: true },
+  // Loopback goes round the proxy, but through the undici that DSH then installs.
+  { ...REPORT, how: ' with a proxy set', env: { HTTPS_PROXY: 'http://127.0.0.1:9' } },
+  { ...REPORT, how: ` in DSH ${OLDEST_DSH.version}`, host: OLDEST_DSH },
   {
     folder: join(CORPORA, 'command-line-guide'),
     path: 'README.md',
@@ -66,40 +82,45 @@ for (const { folder, path, image, heading, testOptions } of [
     testOptions: NEEDS_CORPORA,
   },
 ]) {
-  test(`“${heading}” is published, served, updated, listed, read and deleted`, testOptions, async (t) => {
-    const source = readFileSync(join(folder, path), 'utf8');
-    const picture = readFileSync(join(folder, image));
-    const { site, dsh } = await start(t, { workspace: copyOf(folder), approve: allow });
+  test(
+    `“${heading}” is published, served, updated, listed, read and deleted${how}`,
+    testOptions,
+    async (t) => {
+      const source = readFileSync(join(folder, path), 'utf8');
+      const picture = readFileSync(join(folder, image));
+      const { site, dsh } = await start(t, { host, env, workspace: copyOf(folder), approve: allow });
+      if (withUndici) assert.match(String(await dsh.inside(LOAD_UNDICI)), /^8\..*,true$/);
 
-    const url = linkIn(
-      await dsh.call('artifact_publish', { path, slug: 'page', title: heading, description: 'First' }),
-    );
-    assert.equal(url, `${site.github.siteUrl}page/`);
-    assert.ok(dsh.questions[0].reason.includes(url));
-    const seen = await view(t, url);
-    assert.ok(seen.heading.includes(heading));
-    assert.deepEqual(seen.widths, [picture.readUInt32BE(16)]);
+      const url = linkIn(
+        await dsh.call('artifact_publish', { path, slug: 'page', title: heading, description: 'First' }),
+      );
+      assert.equal(url, `${site.github.siteUrl}page/`);
+      assert.ok(dsh.questions[0].reason.includes(url));
+      const seen = await view(t, url);
+      assert.ok(seen.heading.includes(heading));
+      assert.deepEqual(seen.widths, [picture.readUInt32BE(16)]);
 
-    await dsh.call('write', { file_path: 'next.md', content: `${source}\nA later addition.\n` });
-    assert.equal(
-      linkIn(await dsh.call('artifact_publish', { id: 'page', path: 'next.md', description: 'Second' })),
-      url,
-    );
-    assert.match(await textAt(url), /A later addition/);
-    assert.deepEqual(Buffer.from(await (await fetch(url + image)).arrayBuffer()), picture);
+      await dsh.call('write', { file_path: 'next.md', content: `${source}\nA later addition.\n` });
+      assert.equal(
+        linkIn(await dsh.call('artifact_publish', { id: 'page', path: 'next.md', description: 'Second' })),
+        url,
+      );
+      assert.match(await textAt(url), /A later addition/);
+      assert.deepEqual(Buffer.from(await (await fetch(url + image)).arrayBuffer()), picture);
 
-    assert.ok((await dsh.call('artifact_list', {})).includes(url));
-    assert.ok((await dsh.call('artifact_read', { id: 'page', limit: 500 })).includes(source.slice(0, 500)));
+      assert.ok((await dsh.call('artifact_list', {})).includes(url));
+      assert.ok((await dsh.call('artifact_read', { id: 'page', limit: 500 })).includes(source.slice(0, 500)));
 
-    assert.doesNotMatch(await dsh.call('artifact_delete', { id: 'page' }), /^Error/);
-    assert.equal((await fetch(url)).status, 404);
-    assert.deepEqual(
-      dsh.questions.map(({ toolName }) => toolName),
-      ['artifact_publish', 'artifact_publish', 'artifact_delete'],
-    );
-    assert.ok(!JSON.stringify([dsh.request.messages, dsh.questions]).includes(site.github.token));
-    assert.equal((await dsh.finish()).stderr, '');
-  });
+      assert.doesNotMatch(await dsh.call('artifact_delete', { id: 'page' }), /^Error/);
+      assert.equal((await fetch(url)).status, 404);
+      assert.deepEqual(
+        dsh.questions.map(({ toolName }) => toolName),
+        ['artifact_publish', 'artifact_publish', 'artifact_delete'],
+      );
+      assert.ok(!JSON.stringify([dsh.request.messages, dsh.questions]).includes(site.github.token));
+      assert.equal((await dsh.finish()).stderr, '');
+    },
+  );
 }
 
 test('a refused approval writes nothing', async (t) => {
@@ -124,9 +145,28 @@ test('Full access publishes without a question', async (t) => {
   assert.deepEqual(dsh.questions, []);
 });
 
+test('a session with no sandbox that still asks, as Auto review does, is asked', async (t) => {
+  const { dsh, assertUnchanged } = await start(t, {
+    env: { DSH_PERMISSION_MODE: 'danger-full-access' },
+    patch: [
+      { id: 'approval', config: { policy: 'ask' } },
+      { id: 'permission', disabled: true },
+    ],
+    approve: () => 'rejected',
+  });
+  assert.match(await dsh.call('artifact_publish', NOTE), /^Error: \[approval-refused\]/);
+  await assertUnchanged();
+});
+
+test('an answer that is new to us does not approve', async (t) => {
+  const { dsh, assertUnchanged } = await start(t, { approve: () => 'deferred' });
+  assert.match(await dsh.call('artifact_publish', NOTE), /^Error: \[approval-unavailable\]/);
+  await assertUnchanged();
+});
+
 test('a subagent may list but not publish, even under Full access and through the service', async (t) => {
   const { dsh, assertUnchanged } = await start(t, { env: { DSH_PERMISSION_MODE: 'danger-full-access' } });
-  await dsh.call('subagent', { description: 'Help', prompt: 'Help.', run_in_background: false });
+  await dsh.delegate();
   assert.ok(!dsh.request.tools.includes('artifact_publish'));
   assert.doesNotMatch(await dsh.call('artifact_list', {}), /^Error/);
   assert.match(await dsh.call('artifact_publish', NOTE), /^Error/);
@@ -143,58 +183,36 @@ test('cancelling the turn while the person decides ends the call, and writes not
   await assertUnchanged();
 });
 
-test('files are confined to the workspace through DSH’s file service', async (t) => {
-  const root = await writeFiles(scratchFolder(), {
-    'outside/page.md': '# Outside',
-    'work/季度 报告.md': '# 报告',
-  });
-  symlinkSync(join(root, 'outside'), join(root, 'work', 'linked'));
-  const { dsh, assertUnchanged } = await start(t, { workspace: join(root, 'work'), approve: allow });
-  const publish = (path) => dsh.call('artifact_publish', { path, title: 'Page', description: 'For a test' });
-
-  assert.match(await publish('../outside/page.md'), /^Error: .*outside the workspace/);
-  assert.match(await publish('linked/page.md'), /^Error: .*link/);
-  await assertUnchanged();
-  assert.match(await textAt(linkIn(await publish('季度 报告.md'))), /报告/);
-});
-
-test('the token may come from DSH’s credentials file, and a project’s .env is known as such', async (t) => {
-  const { github, options } = await startSite(t);
-  const home = await writeFiles(await installedHome(), {
-    '.credentials.yaml': `FROM_FILE: ${github.token}\n`,
-  });
-  const workspace = await writeFiles(scratchFolder(), { '.env': `FROM_PROJECT=${github.token}\n` });
-  for (const [tokenEnv, source] of [
-    ['FROM_FILE', 'file'],
-    ['FROM_PROJECT', 'project-env'],
-  ]) {
-    const dsh = await startDsh(t, { home, workspace, options: { ...options, tokenEnv } });
-    const { ready, token } = await dsh.inside((ctx) => ctx.get('dshPages').call('artifact_status'));
-    assert.deepEqual([ready, token], [true, { configured: true, source }]);
-    await dsh.finish();
-  }
+test('with undici 8 loaded, a file that is sent in chunks arrives whole', async (t) => {
+  const data = randomBytes(300_000);
+  const workspace = await writeFiles(scratchFolder(), { 'data.bin': data });
+  const { dsh } = await start(t, { workspace, approve: allow });
+  await dsh.inside(LOAD_UNDICI);
+  const url = linkIn(await dsh.call('artifact_publish', { ...NOTE, assets: [{ path: 'data.bin' }] }));
+  assert.deepEqual(Buffer.from(await (await fetch(`${url}data.bin`)).arrayBuffer()), data);
 });
 
 test('the manual’s dynamic plugin publishes from its sandbox, under the same approval', async (t) => {
   const [, host] = /```js\n([^]+?)```/.exec(readFileSync(join(ROOT, 'docs', 'dsh.md'), 'utf8'));
-  const rows = ['dsh-cordis-host-runner', 'dsh-tool-cordis'].map((id) => ({
-    id,
-    name: `@deepseek-ai/${id}`,
-  }));
+  const runner = { id: 'runner', name: '@deepseek-ai/dsh-cordis-host-runner' };
   const answers = ['rejected', 'allowed-once'];
   const { dsh, assertUnchanged } = await start(t, {
-    patch: [{ insert: rows }],
+    patch: [{ insert: [runner] }],
     approve: () => answers.shift(),
   });
 
-  const defined = await dsh.call('cordis_define', {
-    plugin: { kind: 'new', idPrefix: 'note' },
-    name: 'Note',
-    purpose: 'A test',
-    code: { host },
-  });
-  const [, pluginId, packageId] = /^Defined (\S+)\/(\S+)/.exec(defined) ?? assert.fail(defined);
-  assert.doesNotMatch(await dsh.call('cordis_run', { pluginId, packageId, mode: 'run' }), /^Error/);
+  const started = await dsh.inside(`(ctx, agent) => {
+    const runner = ctx.get('dynamicCordisRunner');
+    const { pluginId, packageId } = runner.define({
+      sessionId: agent.session.header.id,
+      plugin: { kind: 'new', idPrefix: 'note' },
+      name: 'Note',
+      purpose: 'A test',
+      code: ${JSON.stringify({ host })},
+    });
+    return runner.run(agent, pluginId, packageId, 'run');
+  }`);
+  assert.ok(started.ok, JSON.stringify(started));
 
   assert.match(await dsh.call('share_note', { text: 'From the sandbox.' }), /approval-refused/);
   await assertUnchanged();

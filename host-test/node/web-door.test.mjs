@@ -28,15 +28,15 @@ test('the door', async (t) => {
 
   await t.test('answers its own page, and no other origin, host or frame', async () => {
     const statusWith = async (headers) => {
-      const body = { type: 'client-request', rpcId: 'test', method: 'panel', payload: { op: 'activity' } };
-      const sent = request(new URL('/dsh-pages/panel', dsh.url), {
+      const sent = request(new URL('/api/dsh-pages/panel', dsh.url), {
         method: 'POST',
-        headers: { 'content-type': 'application/json', ...headers },
-      }).end(JSON.stringify(body));
+        headers: { 'content-type': 'application/json', cookie: dsh.cookie, ...headers },
+      }).end(JSON.stringify({ op: 'activity' }));
       const [response] = await once(sent, 'response');
       return response.resume().statusCode;
     };
     assert.equal(await statusWith({ origin: new URL(dsh.url).origin }), 200);
+    assert.equal(await statusWith({ cookie: '' }), 401);
     assert.equal(await statusWith({ origin: github.apiUrl }), 403);
     assert.equal(await statusWith({ origin: 'null' }), 403);
     assert.equal(await statusWith({ host: 'foreign.example' }), 403);

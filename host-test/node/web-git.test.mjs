@@ -208,7 +208,7 @@ test('git in DSH Web', async (suite) => {
   await suite.test('in a folder of the repository, all its files are staged and no others', async (t) => {
     const many = Array.from({ length: 1001 }, (_, n) => [`app/new/${n}.txt`, '']);
     await writeFiles(workspace, { ...Object.fromEntries(many), 'README.md': 'Elsewhere\n' });
-    await dsh.rpc('workspace.create', { path: join(workspace, 'app') });
+    await dsh.rpc('workspace', 'create', { path: join(workspace, 'app') });
     t.after(() => [git('reset', '--hard'), git('clean', '-fd')]);
     const { panel, says } = await openGit(t);
     await panel.getByLabel('Workspace').selectOption(join(workspace, 'app'));
@@ -222,7 +222,7 @@ test('git in DSH Web', async (suite) => {
   });
 
   await suite.test('it follows the open conversation, and says when that has no repository', async (t) => {
-    const { workspace: plain } = await dsh.rpc('workspace.create', { path: scratchFolder() });
+    const { workspace: plain } = await dsh.rpc('workspace', 'create', { path: scratchFolder() });
     (await dsh.prompt({ cwd: undefined, workspaceId: plain.workspaceId })).say('Done.');
     const page = await open(t);
     await page.getByRole('treeitem', { name: /A test/ }).click();

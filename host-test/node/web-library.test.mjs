@@ -11,9 +11,11 @@ import {
   assertAccessible,
   button,
   openPanel,
+  panel,
   press,
   startBrowser,
   startPanels,
+  startTurn,
   tabTo,
 } from '../support/web.mjs';
 
@@ -156,7 +158,7 @@ test('artifacts in DSH Web', async (suite) => {
       const commits = await commitCount();
       const page = await open(t);
       await press(page, button(page, 'Artifacts'));
-      const library = page.getByRole('dialog', { name: 'Artifacts' });
+      const library = panel(page, 'Artifacts');
       await page.keyboard.type('launch');
       await library.getByText('1 artifact').waitFor();
       await press(page, button(library, 'Publish'));
@@ -305,12 +307,7 @@ test('artifacts in DSH Web', async (suite) => {
   await suite.test('a conversation’s cards follow the deployment, and its tab what it writes', async (t) => {
     const page = await open(t);
     await github.configure({ builds: 'hold' });
-    let request = await dsh.prompt({ cwd: undefined, workspaceId: dsh.workspaceId });
-    const agentCalls = (tool, args) => (
-      request.call(tool, args),
-      dsh.model.nextRequest().then((next) => (request = next))
-    );
-    await page.getByRole('treeitem', { name: /A test/ }).click();
+    const { call: agentCalls, end } = await startTurn(dsh, page);
 
     const publishing = agentCalls('artifact_publish', { content: '# Chart\n\n![gone](gone.png)' });
     await button(page, 'Allow once').click();
@@ -341,7 +338,7 @@ test('artifacts in DSH Web', async (suite) => {
     await agentCalls('artifact', { command: 'write', path: 'summary', content: '# Summary\n\nSecond' });
     await inFrame(page).getByText('Second').waitFor();
     await assertAccessible(page);
-    request.say('Done.');
+    end();
   });
 
   await suite.test('5,000 rows draw only what is in view, in Chinese and in the dark', async (t) => {

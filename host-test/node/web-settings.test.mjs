@@ -15,7 +15,8 @@ test('settings in DSH Web', async (suite) => {
   const open = await startBrowser(suite, dsh);
   async function openSettings(t, options) {
     const page = await open(t, options);
-    await button(page, 'Settings').click();
+    await button(page, 'Account menu').click();
+    await page.getByRole('menuitem', { name: 'Settings' }).click();
     await button(page, 'Publishing').click();
     return page;
   }

@@ -13,5 +13,7 @@ export function findChromium() {
 }
 
 export function launchChromium() {
-  return chromium.launch({ executablePath: findChromium() });
+  // The rule covers numeric addresses too.
+  const loopbackOnly = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost';
+  return chromium.launch({ executablePath: findChromium(), args: [loopbackOnly] });
 }

@@ -3,52 +3,61 @@ import { spawn } from 'node:child_process';
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
+import { DSH } from './dsh-versions.mjs';
 import { cleanEnvironment } from './environment.mjs';
 import { startModel } from './model.mjs';
-import { ROOT, scratchFolder, TARBALL } from './paths.mjs';
+import { scratchFolder, TARBALL } from './paths.mjs';
 import { finished } from './process.mjs';
 import { serve } from './server.mjs';
 
-const DSH = join(ROOT, 'host-test', 'dsh', 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js');
 const INSIDER = join(import.meta.dirname, 'dsh-insider.mjs');
 const LONGEST_RUN_MS = 120_000;
 /** One `dsh web` serves a whole file of browser tests. */
 const LONGEST_WEB_RUN_MS = 600_000;
 const installations = new Map();
 
-export function spawnDsh(home, args, { cwd = home, env } = {}) {
-  const variables = {
+/** Nothing can listen on port 0, so a DSH with no model of the test's has none. */
+export function dshEnvironment(home, { model = 'http://127.0.0.1:0', env } = {}) {
+  return cleanEnvironment({
     DSH_HOME: home,
     DSH_AGENTS_HOME: join(home, 'agents'),
     DSH_TELEMETRY_DISABLED: '1',
+    DEEPSEEK_BASE_URL: model,
+    DEEPSEEK_SEARCH_BASE_URL: `${model}/search`,
+    DEEPSEEK_API_KEY: 'unused',
     ...env,
-  };
-  return spawn(process.execPath, [DSH, ...args], {
+  });
+}
+
+function spawnDsh(home, args, { host, cwd = home, ...variables }) {
+  return spawn(process.execPath, [host.script, ...args], {
     cwd,
-    env: cleanEnvironment(variables),
+    env: dshEnvironment(home, variables),
     stdio: ['ignore', 'pipe', 'pipe'],
   });
 }
 
-/** Runs `dsh plugin add`, offline. */
-export async function addPlugin(home, source, profile = 'headless') {
+/** Runs `dsh plugin add` or `remove`, offline. */
+export async function changePlugins(home, args, { profile = 'headless', host = DSH } = {}) {
   const env = {
     pnpm_config_offline: 'true',
     pnpm_config_update_notifier: 'false',
     pnpm_config_store_dir: join(home, 'store'),
   };
   const { status, stdout, stderr } = await finished(
-    spawnDsh(home, ['plugin', '--profile', profile, 'add', source], { env }),
+    spawnDsh(home, ['plugin', '--profile', profile, ...args], { host, env }),
   );
   assert.equal(status, 0, stdout + stderr);
   return home;
 }
 
 /** A fresh DSH home, outside the checkout, with the tarball installed. It is a copy of one real installation. */
-export async function installedHome(profile = 'headless') {
-  if (!installations.has(profile)) installations.set(profile, addPlugin(scratchFolder(), TARBALL, profile));
+export async function installedHome({ profile = 'headless', host = DSH } = {}) {
+  const key = `${host.version} ${profile}`;
+  if (!installations.has(key))
+    installations.set(key, changePlugins(scratchFolder(), ['add', TARBALL], { profile, host }));
   const home = scratchFolder();
-  cpSync(join(await installations.get(profile), 'profiles'), join(home, 'profiles'), {
+  cpSync(join(await installations.get(key), 'profiles'), join(home, 'profiles'), {
     recursive: true,
     verbatimSymlinks: true,
   });
@@ -56,13 +65,8 @@ export async function installedHome(profile = 'headless') {
 }
 
 /** Runs DSH on the test's model, until the test ends at the latest. */
-function launch(t, home, args, { cwd, env, model, longestMs = LONGEST_RUN_MS }) {
-  const modelEnv = {
-    DEEPSEEK_BASE_URL: model.origin,
-    DEEPSEEK_SEARCH_BASE_URL: `${model.origin}/search`,
-    DEEPSEEK_API_KEY: 'unused',
-  };
-  const child = spawnDsh(home, args, { cwd, env: { ...modelEnv, ...env } });
+function launch(t, home, args, { model, longestMs = LONGEST_RUN_MS, ...rest }) {
+  const child = spawnDsh(home, args, { ...rest, model: model.origin });
   const exit = finished(child);
   const giveUp = setTimeout(() => child.kill('SIGKILL'), longestMs).unref();
   t.after(() => {
@@ -74,14 +78,18 @@ function launch(t, home, args, { cwd, env, model, longestMs = LONGEST_RUN_MS }) 
 }
 
 /** Starts real `dsh web`. `prompt(session)` opens a session, and returns its first request to the model. */
-export async function startDshWeb(t, { workspace = scratchFolder(), options, patch = [], env } = {}) {
-  const home = await installedHome('web');
+export async function startDshWeb(
+  t,
+  { host = DSH, home, workspace = scratchFolder(), options, patch = [], env } = {},
+) {
+  home ??= await installedHome({ profile: 'web', host });
   const model = await startModel(t);
   writeFileSync(
     join(home, 'profiles', 'web', 'cordis.patch.yml'),
     JSON.stringify([{ id: 'gh-pages-artifacts', config: options }, ...patch]),
   );
   const { child, exit } = launch(t, home, ['web', '--no-open', '--port', '0'], {
+    host,
     cwd: workspace,
     env,
     model,
@@ -91,22 +99,28 @@ export async function startDshWeb(t, { workspace = scratchFolder(), options, pat
     child.stdout.on('data', (chunk) => String(chunk).replace(/http:\/\/\S+/, resolve));
     exit.then(({ stderr }) => reject(new Error(`dsh web exited:\n${stderr}`)), reject);
   });
+  // DSH trades the token in its address for a cookie.
+  const welcome = await fetch(url, { redirect: 'manual' });
+  const cookie = welcome.headers.getSetCookie()[0]?.split(';')[0] ?? '';
 
-  async function rpc(method, payload) {
-    const body = JSON.stringify({ type: 'client-request', rpcId: crypto.randomUUID(), method, payload });
-    const response = await fetch(new URL(`/api/${method}`, url), {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body,
-    });
-    const { result } = await response.json();
+  /** Posts JSON as DSH's own page does. */
+  async function post(path, body) {
+    const headers = { 'content-type': 'application/json', cookie };
+    return (await fetch(new URL(path, url), { method: 'POST', headers, body: JSON.stringify(body) })).json();
+  }
+
+  async function rpc(...call) {
+    const [method, payload] = host.rpc(...call);
+    const envelope = { type: 'client-request', rpcId: crypto.randomUUID(), method, payload };
+    const { result } = await post(`/api/${method}`, envelope);
     assert.ok(result.ok, JSON.stringify(result));
     return result.value;
   }
 
   async function prompt(session) {
-    const { sessionId } = await rpc('session.create', { cwd: workspace, ...session });
-    await rpc('session.prompt', {
+    const { sessionId } = await rpc('session', 'create', { cwd: workspace, ...session });
+    await rpc('session', 'prompt', {
+      requestId: crypto.randomUUID(),
       sessionId,
       mode: 'queue',
       content: [{ type: 'text', text: 'Do as the test says.' }],
@@ -114,7 +128,7 @@ export async function startDshWeb(t, { workspace = scratchFolder(), options, pat
     return model.nextRequest();
   }
 
-  return { url, home, workspace, model, rpc, prompt };
+  return { url, cookie, home, workspace, model, post, rpc, prompt };
 }
 
 /**
@@ -127,8 +141,11 @@ export async function startDshWeb(t, { workspace = scratchFolder(), options, pat
  * `options` configure the gh-pages-artifacts row, and `patch` is the rest of the profile's patch.
  * `approve` answers with one of DSH's outcomes or with `cancel-turn`; without it nobody answers.
  */
-export async function startDsh(t, { home, workspace = scratchFolder(), options, patch = [], env, approve }) {
-  home ??= await installedHome();
+export async function startDsh(
+  t,
+  { host = DSH, home, workspace = scratchFolder(), options, patch = [], env, approve },
+) {
+  home ??= await installedHome({ host });
   const model = await startModel(t);
   const questions = [];
   const approver = await serve(t, async (request, response) => {
@@ -147,6 +164,7 @@ export async function startDsh(t, { home, workspace = scratchFolder(), options, 
     JSON.stringify([{ id: 'gh-pages-artifacts', config: options }, { insert: [insider] }, ...patch]),
   );
   const { exit } = launch(t, home, ['--profile', 'headless', 'Do as the test says.'], {
+    host,
     cwd: workspace,
     env,
     model,
@@ -173,10 +191,19 @@ export async function startDsh(t, { home, workspace = scratchFolder(), options, 
       return dsh.request.lastResult;
     },
 
-    /** Ends a subagent's turn. */
-    async say(text) {
-      dsh.request.say(text);
-      dsh.request = await nextRequest();
+    /** Starts a subagent and takes its seat. Returns a function that goes back to the parent's. */
+    async delegate(args) {
+      const task = { description: 'Help', prompt: 'Help.', ...args };
+      if (dsh.request.tools.includes('subagent')) dsh.request.call('subagent', task);
+      else
+        dsh.request.call('run_code', {
+          description: 'Ask',
+          code: `return tools.subagent(${JSON.stringify(task)})`,
+        });
+      // The two run side by side, and only the parent has had a tool's result.
+      const both = [await nextRequest(), await nextRequest()];
+      dsh.request = both.find(({ lastResult }) => !lastResult);
+      return () => (dsh.request = both.find(({ lastResult }) => lastResult));
     },
 
     /** Runs `(ctx, agent) => json` in DSH, as a tool call. The function can use nothing from around it. */

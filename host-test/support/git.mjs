@@ -2,19 +2,19 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { scratchFolder } from './paths.mjs';
+import { LOOPBACK_ONLY, scratchFolder } from './paths.mjs';
 
 /** An empty folder, the variables that give git its user, and that user's own `git`. */
 export function gitWorkspace() {
   const workspace = scratchFolder();
-  const env = { GIT_CONFIG_GLOBAL: join(scratchFolder(), 'gitconfig'), GIT_CONFIG_NOSYSTEM: '1' };
+  const env = { GIT_CONFIG_GLOBAL: join(scratchFolder(), 'gitconfig') };
   writeFileSync(
     env.GIT_CONFIG_GLOBAL,
     '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n',
   );
   const options = {
     cwd: workspace,
-    env: { PATH: process.env.PATH, ...env },
+    env: { PATH: process.env.PATH, ...LOOPBACK_ONLY, ...env },
     encoding: 'utf8',
     stdio: 'pipe',
   };

@@ -2,6 +2,7 @@ import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import './loopback-only.cjs';
 
 export const ROOT = join(import.meta.dirname, '..', '..');
 export const CLI = join(ROOT, 'dist', 'host', 'cli.js');
@@ -37,5 +38,12 @@ export function noHtmlRun() {
   return { HTMLRUN_BASE_URL: 'http://127.0.0.1:0', HTMLRUN_CONFIG_DIR: scratchFolder(), HTMLRUN_TOKEN: '' };
 }
 
-// Every test loads this module, and an engine in the test's own process reads these.
-Object.assign(process.env, noHtmlRun());
+/** Variables under which Node and git refuse every connection that is not to loopback. */
+export const LOOPBACK_ONLY = {
+  NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, 'loopback-only.cjs'))}`,
+  GIT_CONFIG_SYSTEM: join(import.meta.dirname, 'loopback-only.gitconfig'),
+  no_proxy: '127.0.0.1,localhost',
+};
+
+// Every test loads this module. An engine in the test's own process reads these, and its children inherit them.
+Object.assign(process.env, noHtmlRun(), LOOPBACK_ONLY);

@@ -9,17 +9,10 @@ const PATIENCE_MS = 30_000;
 /** `startDshWeb`, with its workspace registered and its door at hand. */
 export async function startPanels(t, settings) {
   const dsh = await startDshWeb(t, settings);
-  const { workspace } = await dsh.rpc('workspace.create', { path: dsh.workspace });
+  const { workspace } = await dsh.rpc('workspace', 'create', { path: dsh.workspace });
 
   /** One request to the door, as the page sends it. */
-  async function send(payload) {
-    const response = await fetch(new URL('/dsh-pages/panel', dsh.url), {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body: JSON.stringify({ type: 'client-request', rpcId: 'test', method: 'panel', payload }),
-    });
-    return (await response.json()).result.value;
-  }
+  const send = (request) => dsh.post('/api/dsh-pages/panel', request);
 
   /** Follows a call to its question or its end. */
   async function follow(request) {
@@ -37,7 +30,7 @@ export async function startPanels(t, settings) {
     return reply.value;
   }
 
-  return { ...dsh, workspaceId: workspace.workspaceId, send, follow, call };
+  return { ...dsh, workspaceId: workspace.workspaceId, turnsShown: 0, send, follow, call };
 }
 
 /** Returns `open(t, options)`, which gives a page that the test `t` may use, and fails it on an uncaught error. */
@@ -69,12 +62,33 @@ export async function startBrowser(suite, dsh) {
   };
 }
 
+/** Starts a turn in the registered workspace, and shows it. The test takes the model's seat. */
+export async function startTurn(dsh, page) {
+  let request = await dsh.prompt({ cwd: undefined, workspaceId: dsh.workspaceId });
+  // The newest comes first, once it has its title.
+  const sessions = page.getByRole('treeitem', { name: /A test/ });
+  await sessions.nth(dsh.turnsShown++).waitFor();
+  await sessions.first().click();
+  return {
+    async call(tool, args) {
+      request.call(tool, args);
+      request = await dsh.model.nextRequest();
+      return request.lastResult;
+    },
+    end: () => request.say('Done.'),
+  };
+}
+
 export const button = (scope, name) => scope.getByRole('button', { name, exact: typeof name === 'string' });
+
+/** A panel is a page of its own, or a dialog where DSH gives it none. */
+export const panel = (page, name) =>
+  page.getByRole('region', { name, exact: true }).or(page.getByRole('dialog', { name, exact: true }));
 
 /** Opens a panel from the sidebar. */
 export async function openPanel(page, name) {
   await button(page, name).click();
-  return page.getByRole('dialog', { name, exact: true });
+  return panel(page, name);
 }
 
 /** Presses Tab until `target` has the focus, and fails if it never does. */
