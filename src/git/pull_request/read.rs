@@ -234,8 +234,8 @@ impl PullRequests<'_> {
             .request(&self.api, &format!("repository(owner:{owner},name:{name}){{{selection}}}"));
         let mut answer: Answer = self.api.send(request)?.success(doing)?.json()?;
         let is_in = |problem: &Problem, field: &str| problem.path.contains(&field.into());
-        let (tolerated, others): (Vec<_>, Vec<_>) = (answer.errors.iter())
-            .partition(|problem| MAY_BE_HIDDEN.iter().any(|field| is_in(problem, field)));
+        let (tolerated, others): (Vec<_>, Vec<_>) =
+            answer.errors.iter().partition(|problem| can_do_without(problem, &answer.data));
         // The checks are a field of the last commit.
         let in_commits = || tolerated.iter().filter(|problem| is_in(problem, "commits"));
         let hidden = Hidden {
@@ -256,6 +256,20 @@ impl PullRequests<'_> {
         })?;
         Ok((repository, hidden))
     }
+}
+
+/// Whether it hides no more than one of [`MAY_BE_HIDDEN`]. An error in a field that cannot be null
+/// takes the whole pull request with it.
+fn can_do_without(problem: &Problem, data: &Value) -> bool {
+    let mut parent = data;
+    for step in &problem.path {
+        parent = match step.as_str() {
+            Some(field) if MAY_BE_HIDDEN.contains(&field) => return !parent.is_null(),
+            Some(field) => &parent[field],
+            None => &parent[step.as_u64().unwrap_or_default() as usize],
+        };
+    }
+    false
 }
 
 impl Details {

@@ -2,7 +2,7 @@
 
 use super::*;
 use simulators::github::{Access, Check, Grant, is_write};
-use simulators::{Effect, Fault};
+use simulators::{Effect, Fault, Response};
 
 pub(super) const TOOL: &str = "github_pr";
 
@@ -112,6 +112,19 @@ fn a_token_without_contents_views_edits_and_comments_and_is_told_what_the_rest_n
         assert_has(&project.fails(TOOL, arguments, "permission-denied").hint, &["Contents: read"]);
     }
     assert!(project.questions().is_empty());
+}
+
+#[test]
+fn a_pull_request_that_is_hidden_whole_is_not_called_missing() {
+    let (project, github, _) = Project::on_github();
+    let error = json!({
+        "type": "FORBIDDEN",
+        "path": ["repository", "pullRequest", "commits"],
+        "message": "Resource not accessible by personal access token",
+    });
+    let answer = json!({ "data": { "repository": { "pullRequest": null } }, "errors": [error] });
+    github.inject(Fault::new(Effect::reply(Response::json(200, &answer))));
+    project.fails(TOOL, json!({ "action": "view", "number": 1 }), "permission-denied");
 }
 
 #[test]
