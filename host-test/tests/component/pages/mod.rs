@@ -16,6 +16,7 @@ mod options;
 mod own_repository;
 mod private;
 mod publishing;
+mod released;
 mod republishing;
 mod round_trips;
 mod secrets;

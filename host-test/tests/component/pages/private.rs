@@ -30,7 +30,7 @@ fn reveals(bytes: &[u8], needle: &str) -> bool {
             .any(|inner| reveals(&inner, needle))
 }
 
-fn github_knows(world: &World, needle: &str) -> bool {
+pub(super) fn github_knows(world: &World, needle: &str) -> bool {
     let log = world.github.log();
     let requests = log.iter().flat_map(|exchange| {
         [exchange.request.body.to_vec(), format!("{:?}", exchange.request).into_bytes()]
