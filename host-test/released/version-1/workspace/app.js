@@ -1,1 +1,1 @@
-document.title = 'one';
+document.title = "one";
