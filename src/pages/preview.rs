@@ -30,7 +30,7 @@ pub fn document(pages: &Pages, spot: &mut Spot, edition: &Edition) -> Result<Str
     )?;
     let files = wanted.into_iter().map(|(name, blob)| {
         let bytes = snapshot.blobs.bytes(blob).to_vec();
-        (name.clone(), page::File { bytes, origin: None, rendered: false })
+        (name.clone(), page::File { bytes, origin: None, rendered: false, referred_to: false })
     });
     Ok(page::inline(&files.collect())?.0)
 }

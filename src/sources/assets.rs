@@ -60,7 +60,7 @@ impl Loader {
             let name = self.asset_name(name)?;
             let bytes = self.read_named(&asset.path, &path)?;
             let origin = self.checkout.inside(&path).unwrap_or(&path).to_owned();
-            let file = File { bytes, origin: Some(origin), rendered: false };
+            let file = File { bytes, origin: Some(origin), rendered: false, referred_to: false };
             if files.insert(name.clone(), file).is_some() {
                 return Err(Error::argument(
                     format!("Two assets would be published as {}.", quoted(&name)),

@@ -37,6 +37,10 @@ pub struct File {
     pub origin: Option<String>,
     /// Rendered from another file of the bundle, rather than written by the author.
     pub rendered: bool,
+    /// Whether references and links lead to it from the front page. The front page counts, and so
+    /// does the source of each page that counts. False for a file that is there only because it was
+    /// named or lies in the folder, or that only a kept file refers to, since those are not read.
+    pub referred_to: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

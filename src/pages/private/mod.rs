@@ -49,8 +49,12 @@ pub fn link(url: &str, key: Option<&Key>) -> String {
 
 /// The files to store for an edition whose bytes are all in `blobs`, and the inliner's warnings.
 pub fn seal(edition: &Edition, key: &Key, blobs: &mut Blobs) -> Result<(Listing, Vec<String>)> {
-    let file =
-        |blob| page::File { bytes: blobs.bytes(blob).to_vec(), origin: None, rendered: false };
+    let file = |blob| page::File {
+        bytes: blobs.bytes(blob).to_vec(),
+        origin: None,
+        rendered: false,
+        referred_to: false,
+    };
     let files: page::Files =
         edition.files.iter().map(|(name, blob)| (name.clone(), file(blob))).collect();
     let (document, warnings) = page::inline(&files)?;

@@ -46,6 +46,7 @@ pub fn bundle(site: Site, head: &Head) -> Bundle {
     for id in imports_first(&writer.site) {
         writer.write_asset(id);
     }
+    let reached = writer.site.referred_to();
     let mut files = Files::new();
     for id in writer.site.ids() {
         let (bytes, rendered) = match std::mem::take(&mut writer.site[id].body) {
@@ -54,7 +55,8 @@ pub fn bundle(site: Site, head: &Head) -> Bundle {
             Body::Html(page) => {
                 let (bytes, source) = writer.html_page(id, &page);
                 let origin = writer.site[FRONT].origin.clone();
-                let source = source.map(|bytes| File { bytes, origin, rendered: false });
+                let source =
+                    source.map(|bytes| File { bytes, origin, rendered: false, referred_to: true });
                 let rendered = source.is_some();
                 files.extend(source.map(|file| (writer.site.html_source_name().to_owned(), file)));
                 (bytes, rendered)
@@ -63,7 +65,8 @@ pub fn bundle(site: Site, head: &Head) -> Bundle {
         };
         let node = &writer.site[id];
         if node.kept.as_ref().is_none_or(|kept| *kept != blob_id(&bytes)) {
-            files.insert(node.name.clone(), File { bytes, origin: node.origin.clone(), rendered });
+            let (origin, referred_to) = (node.origin.clone(), reached.contains(&id));
+            files.insert(node.name.clone(), File { bytes, origin, rendered, referred_to });
         }
     }
     let Site { mut dropped, warnings, .. } = writer.site;

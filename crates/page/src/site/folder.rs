@@ -85,8 +85,16 @@ pub fn add_all(walk: &mut Walk, paths: Vec<String>) -> Result<(), Error> {
         let Some(name) = choices.into_iter().rfind(is_free) else { continue };
         let body = Body::Text(Kind::Markdown, decode(path, bytes)?);
         let origin = source.origin.clone();
-        let tenure = Tenure::Folder;
-        walk.add(Node { place: name.clone(), name, origin, tenure, body, ..Node::default() });
+        let (tenure, source) = (Tenure::Folder, Some(id));
+        walk.add(Node {
+            place: name.clone(),
+            name,
+            origin,
+            tenure,
+            body,
+            source,
+            ..Node::default()
+        });
     }
     Ok(())
 }

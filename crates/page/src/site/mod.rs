@@ -12,7 +12,7 @@ mod start;
 mod tenure;
 mod walk;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, IndexMut};
 
 pub use start::gather;
@@ -61,6 +61,8 @@ pub struct Node {
     is_named: bool,
     tenure: Tenure,
     pub body: Body,
+    /// For a page that is rendered from Markdown, the file that holds the Markdown.
+    source: Option<Id>,
     pub edges: Vec<Edge>,
     /// What it refers to by addresses that are not rewritten through `edges`.
     uses: Vec<Id>,
@@ -155,6 +157,16 @@ impl Site {
 
     pub fn find(&self, name: &str) -> Option<Id> {
         self.by_name.get(name).copied()
+    }
+
+    /// The front page, all that references and links lead to from it, and the sources of those pages.
+    pub fn referred_to(&self) -> BTreeSet<Id> {
+        let (mut reached, mut stack) = (BTreeSet::from([FRONT]), vec![FRONT]);
+        while let Some(id) = stack.pop() {
+            let next = self[id].targets().chain(self[id].source);
+            stack.extend(next.filter(|&id| reached.insert(id)));
+        }
+        reached
     }
 
     /// The name for the author's source of an HTML front page.

@@ -52,7 +52,8 @@ impl Walk<'_> {
             ..Node::default()
         };
         self.add(node(INDEX, Body::Text(kind, text)));
-        self.own_source = source.map_or(FRONT, |body| self.add(node(MARKDOWN_SOURCE, body)));
+        self.site[FRONT].source = source.map(|body| self.add(node(MARKDOWN_SOURCE, body)));
+        self.own_source = self.site[FRONT].source.unwrap_or(FRONT);
         self.by_origin.extend(origin.map(|path| (path, self.own_source)));
     }
 

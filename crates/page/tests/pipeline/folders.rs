@@ -130,3 +130,33 @@ fn a_folder_may_hold_files_up_to_the_limit() {
     workspace.set("s/one-more.txt", "");
     assert_eq!(workspace.refusal("s").code, "too-many-files");
 }
+
+#[test]
+fn a_file_says_whether_the_front_page_leads_to_it() {
+    let unreferred = |bundle: dsh_pages_page::Bundle| -> Vec<String> {
+        bundle
+            .files
+            .into_iter()
+            .filter(|(_, file)| !file.referred_to)
+            .map(|(name, _)| name)
+            .collect()
+    };
+    let mut workspace = Workspace::new(&[
+        ("d/README.md", "[Guide](guide.md)"),
+        ("d/guide.md", "![](a.png) [App](app.html)"),
+        ("d/app.html", "<link rel=stylesheet href=s.css><script>fetch('rows.json')</script>"),
+        ("d/s.css", "a{b:url(b.png)}"),
+        ("d/orphan.md", "![](c.png) [Guide](guide.md)"),
+    ]);
+    for name in ["d/a.png", "d/b.png", "d/c.png", "d/rows.json", "d/users.csv", "extra.csv"] {
+        workspace.set(name, "");
+    }
+    let named = [("extra.csv", "extra.csv"), ("rows.json", "d/rows.json")];
+    assert_eq!(
+        unreferred(workspace.publish_with("d", &named)),
+        ["c.png", "extra.csv", "orphan.html", "orphan.md", "users.csv"]
+    );
+    let bundle = workspace.publish_with("d/app.html", &named);
+    assert!(bundle.files.contains_key("source.html"));
+    assert_eq!(unreferred(bundle), ["extra.csv"]);
+}

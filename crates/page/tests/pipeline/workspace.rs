@@ -64,6 +64,7 @@ impl Workspace {
                     bytes: self.files[path].clone(),
                     origin: Some(path.into()),
                     rendered: false,
+                    referred_to: false,
                 };
                 (name.to_owned(), file)
             })
