@@ -185,6 +185,38 @@ test('git in DSH Web', async (suite) => {
     git('switch', 'main');
   });
 
+  await suite.test('a blocked merge says why, and bypasses only after its own question', async (t) => {
+    const repo = github.repo();
+    git('push', 'origin', 'main:refs/heads/release', 'main:refs/heads/urgent');
+    await repo.commit('urgent', 'Mend it', { 'mend.txt': 'mended' });
+    await repo.configure({ merging: { rules: { release: { review: true, linearHistory: true } } } });
+    await fetch(`${github.apiUrl}/repos/${github.repository}/pulls`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${github.token}` },
+      body: JSON.stringify({ title: 'Urgent', head: 'urgent', base: 'release', draft: true }),
+    });
+    const { page, panel, says } = await openGit(t);
+    await button(panel, 'Pull requests').click();
+    await button(panel, /^Urgent/).click();
+    await button(panel, 'Ready for review').click();
+    await panel.getByText('An approving review is required.').waitFor();
+    assert.ok(await button(panel, 'Merge').isDisabled());
+    const methods = await panel.getByLabel('Merge method').locator('option').allTextContents();
+    assert.deepEqual(methods, ['Squash', 'Rebase']);
+    await assertAccessible(page);
+
+    const question = page.getByRole('dialog', { name: 'Check before you go on' });
+    await button(panel, 'Bypass and merge').click();
+    await question.getByText('Bypass the protection of release').waitFor();
+    await button(question, 'Cancel').click();
+    await panel.getByText('Working…').waitFor({ state: 'detached' });
+    assert.equal(await repo.read('release', 'mend.txt'), null);
+    await button(panel, 'Bypass and merge').click();
+    await button(question, 'Go ahead').click();
+    await says(/^Merged/);
+    assert.equal(String(await repo.read('release', 'mend.txt')), 'mended');
+  });
+
   await suite.test('a commit shows the repository’s hook before it runs', async (t) => {
     const [hook, marker] = [join(workspace, '.git/hooks/pre-commit'), join(scratchFolder(), 'ran')];
     writeFileSync(hook, `#!/bin/sh\ntouch '${marker}'\n`, { mode: 0o755 });
