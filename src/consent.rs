@@ -16,9 +16,13 @@ use crate::{
 /// For the question about a public page whose source has a private one.
 pub const WAS_PRIVATE: &str = "It was published privately before, and this page is not encrypted.";
 
+/// What fits an approval box or a terminal without scrolling.
+const QUESTION_LENGTH: usize = 600;
+
 pub trait Plan {
-    /// Everything that will happen. It must read well with its line breaks collapsed.
-    fn question(&self) -> String;
+    /// Everything that will happen, with lists of files cut to keep it near `room` characters. It
+    /// must read well with its line breaks collapsed.
+    fn question(&self, room: usize) -> String;
 
     /// Whether a panel's button says all that the question does, so that the click is the answer.
     fn click_is_enough(&self) -> bool {
@@ -30,7 +34,7 @@ pub trait Plan {
 pub struct Question(pub String);
 
 impl Plan for Question {
-    fn question(&self) -> String {
+    fn question(&self, _room: usize) -> String {
         self.0.clone()
     }
 }
@@ -65,7 +69,9 @@ pub fn approve<P: Plan>(plan: P, policy: Policy, caller: &Caller) -> Result<Appr
     if waived {
         return Ok(Approved(plan));
     }
-    match approval::ask(&plan.question(), false) {
+    // A panel's dialog scrolls, so it has room for every file.
+    let room = if caller.door == Door::Panel { usize::MAX } else { QUESTION_LENGTH };
+    match approval::ask(&plan.question(room), false) {
         Answer::Allowed => Ok(Approved(plan)),
         Answer::Refused if !prompts_are_off(caller) => Err(refused()),
         Answer::Refused | Answer::Unavailable => Err(Error::new(

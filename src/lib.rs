@@ -4,6 +4,7 @@ mod config;
 mod consent;
 mod diff;
 mod error;
+mod file_changes;
 mod git;
 mod github;
 mod given;

@@ -138,7 +138,7 @@ test('a piped page is approved on the terminal, with progress', NEEDS_SCRIPT, as
   let screen = '';
   child.stdout.on('data', (chunk) => (screen += chunk).endsWith('[y/N] ') && child.stdin.write('y\n'));
   await once(child, 'close');
-  assert.match(screen, /Publish public page[^]*Committing to/);
+  assert.match(screen, /Anyone can read the page[^]*Committing to/);
   assert.match(await textAt(readFileSync(join(cli.workspace, 'link'), 'utf8')), /Piped/);
 });
 

@@ -72,7 +72,7 @@ inEachEra((connect, era) => {
     let asked;
     const { call } = await connect(t, cli, { answer: (params) => ((asked = params), ALLOW) });
     await call('artifact_publish', { content: 'New' });
-    assert.match(asked.message, /^Publish public page.*Anyone can read it\.$/);
+    assert.match(asked.message, /^Anyone can read the page.*Commits to gh-pages of \S+$/);
     assert.equal(asked.requestedSchema.properties.allow.default, false);
   });
 

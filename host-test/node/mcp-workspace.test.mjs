@@ -80,8 +80,8 @@ inEachEra((connect, era) => {
     await call('artifact_publish', { path: 'report.md', private: false });
     await call('artifact_publish', { path: 'report.md', private: false, slug: 'open' });
     await call('htmlrun', { action: 'publish', file: 'report.md' });
-    assert.match(questions[0], /^Publish private link/);
-    assert.match(questions[1], /^Publish public page[^]*privately before/);
+    assert.match(questions[0], /^Only people with the whole link/);
+    assert.match(questions[1], /^Anyone can read[^]*privately before/);
     assert.match(questions[2], /privately before/);
   });
 });

@@ -171,7 +171,7 @@ test('artifacts in DSH Web', async (suite) => {
       assert.equal(await commitCount(), commits);
 
       await press(page, button(page, /^Public page/));
-      const [, url] = /^Publish public page (\S+) titled "Launch"/.exec(
+      const [, url] = /^Anyone can read the page at (\S+) \(public\)\.\s+Publish "Launch"/.exec(
         await plan.locator('.dp-plan').innerText(),
       );
       await press(page, button(plan, 'Publish'));
@@ -298,7 +298,8 @@ test('artifacts in DSH Web', async (suite) => {
         .getByText('Ten', { exact: true })
         .waitFor({ state: 'attached' });
       await button(library, 'Restore this one').click();
-      await page.getByText(`Restore private link ${url}`).waitFor();
+      await page.getByText(`whole link can read the page at ${url}`).waitFor();
+      await page.getByText('Restore "Prices" to rev 1').waitFor();
       await button(page, 'Restore').click();
       await inFrame(library).getByText('Ten', { exact: true }).waitFor();
     },

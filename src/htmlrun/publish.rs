@@ -14,9 +14,10 @@ use super::{
 use crate::{
     consent::{Approved, Plan, WAS_PRIVATE},
     error::{Error, Result},
+    file_changes::{self, ChangedFile},
     panels::conversation,
     screening::{Cleared, Screening},
-    text::{count, file_name, quoted, size},
+    text::{self, quoted, size},
     wording::{self, Place},
 };
 
@@ -157,37 +158,33 @@ impl Upload<'_> {
 }
 
 impl Plan for Upload<'_> {
-    fn question(&self) -> String {
-        let Document { label, identity, html, inlined, .. } = &self.document;
-        let sent = size(html.len() as u64);
-        let files: Vec<_> = inlined
-            .iter()
-            .map(|(path, bytes)| format!("{} ({})", file_name(path), size(*bytes)))
-            .collect();
-        let mut lines = vec![
-            format!("Publish {label} on {} as a page.", self.profile.server),
-            match self.force_new {
-                true => format!("It gets a new link, filed under the path {}.", quoted(identity)),
-                false => format!(
-                    "It replaces any page published before from {}, at the same link.",
-                    quoted(identity)
-                ),
-            },
-            match files.len() {
-                0 => format!("Sends one page, {sent} in all."),
-                number => format!(
-                    "Sends one page, {sent} in all, with {} inlined: {}.",
-                    count(number, "file"),
-                    files.join("; ")
-                ),
-            },
-        ];
-        lines.extend(self.note.as_ref().map(|note| format!("Note: {}.", quoted(note))));
-        lines.extend(self.document.was_private.then(|| WAS_PRIVATE.to_owned()));
-        lines.push(
-            "Anyone with the link can read it, unless the account's access mode says otherwise."
-                .into(),
+    fn question(&self, room: usize) -> String {
+        let Document { label, identity, html, inlined, was_private, .. } = &self.document;
+        let mut lines = vec![format!(
+            "Anyone with the link can read the page on {} (unless the account's access mode says otherwise).",
+            self.profile.server
+        )];
+        lines.extend(was_private.then(|| WAS_PRIVATE.to_owned()));
+        lines.push(format!("Publish {label} as one page of {}.", size(html.len() as u64)));
+        lines.push(match self.force_new {
+            true => format!("It gets a new link, filed under the path {}.", quoted(identity)),
+            false => format!(
+                "It replaces any page published before from {}, at the same link.",
+                quoted(identity)
+            ),
+        });
+        lines.extend(
+            self.note
+                .as_ref()
+                .map(|note| format!("Note: {}.", quoted(&text::shorten(note, room / 8)))),
         );
+        if !inlined.is_empty() {
+            let files: Vec<_> =
+                inlined.iter().map(|(path, bytes)| ChangedFile::new(path, *bytes)).collect();
+            let label = format!("It has {} inlined", file_changes::total(&files));
+            let left = room.saturating_sub(text::length(&lines.join(" ")));
+            lines.push(file_changes::list(&label, &Vec::from_iter(&files), left));
+        }
         lines.join("\n")
     }
 }

@@ -9,14 +9,14 @@ use super::{
     builds,
     change::{self, Change, Changes, Stored},
     location::Layout,
-    question,
     registry::{Entry, Registry},
 };
 use crate::{
     consent::Plan,
     error::Result,
+    file_changes::{self, ChangedFile},
     host::runtime,
-    text::{self, count, quoted},
+    text::{self, quoted},
 };
 
 #[derive(Serialize, JsonSchema)]
@@ -52,13 +52,13 @@ impl Deletion {
 }
 
 impl Plan for Deletion {
-    fn question(&self) -> String {
+    fn question(&self, room: usize) -> String {
         let Entry { title, rev, location, private, .. } = &self.entry;
         let what = if *private { "private link" } else { "public page" };
         let opening = format!(
             "Delete {what} {} titled {}, at rev {rev}.",
             self.entry.page_url(),
-            quoted(title)
+            quoted(&text::shorten(title, room / 8))
         );
         let Some((_, change)) = &self.change else {
             return format!(
@@ -66,16 +66,21 @@ impl Plan for Deletion {
                 location.repo
             );
         };
-        let names: Vec<_> = change.before.files.keys().map(String::as_str).collect();
-        format!(
-            "{opening}\nRemoves {}, {} in all, from {} of {}: {}.\nThe link stops working and is never reused. {}",
-            count(names.len(), "file"),
-            text::size(change.before.files.values().map(|blob| blob.size).sum()),
+        let files: Vec<_> = change
+            .before
+            .files
+            .iter()
+            .map(|(name, blob)| ChangedFile::new(name, blob.size))
+            .collect();
+        let effects = format!(
+            "{opening}\nThe link stops working and is never reused. {}\nRemoves {} from {} of {}.",
+            self.remains(),
+            file_changes::total(&files),
             location.branch,
             location.repo,
-            question::names(&names),
-            self.remains()
-        )
+        );
+        let left = room.saturating_sub(text::length(&effects));
+        format!("{effects}\n{}", file_changes::list("Removes", &Vec::from_iter(&files), left))
     }
 
     /// The library's row has promised to take the page down.

@@ -50,7 +50,7 @@ pub struct Choice {
 }
 
 impl Plan for Choice {
-    fn question(&self) -> String {
+    fn question(&self, _room: usize) -> String {
         format!(
             "{}\nThis lasts across sessions. Existing artifacts stay where they are.",
             self.question

@@ -32,6 +32,7 @@ pub struct Origin {
     /// In the workspace.
     pub path: Option<String>,
     pub rendered: bool,
+    pub referred_to: bool,
 }
 
 pub struct Proposal {

@@ -14,6 +14,7 @@ use super::{
 pub use super::{journal::Journal, plan::Proposal};
 use crate::{
     error::{Error, Result},
+    file_changes::FileChanges,
     links,
     sources::PageKind,
     wording,
@@ -45,6 +46,8 @@ pub struct Published {
     /// In a dry run: the real call would draw another id or key.
     #[serde(skip)]
     pub link_is_example: bool,
+    #[serde(skip)]
+    pub file_changes: FileChanges,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -74,6 +77,7 @@ impl Published {
             sizes: None,
             secret_found: None,
             link_is_example: false,
+            file_changes: plan.proposal.file_changes(),
         }
     }
 }

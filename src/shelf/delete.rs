@@ -21,7 +21,7 @@ struct Deletion<'a> {
 }
 
 impl Plan for Deletion<'_> {
-    fn question(&self) -> String {
+    fn question(&self, _room: usize) -> String {
         let title = self.file.as_ref().and_then(|file| document::title_of_file(&file.bytes));
         let title = title.map(|title| format!(" ({})", quoted(&title))).unwrap_or_default();
         let history = match self.revisions {

@@ -119,12 +119,13 @@ fn markdown_is_rendered_and_the_question_lists_what_is_inlined() {
         outcome.text
     );
     let expected = format!(
-        "Publish docs/报告.md on {} as a page. It replaces any page published before from \"{}/docs/报告.md\", at the same link. \
-         Sends one page, {:.1} KiB in all, with 2 files inlined: b.png (6 B); \"docs/图 1.png\" (11 B). \
-         Anyone with the link can read it, unless the account's access mode says otherwise.",
+        "Anyone with the link can read the page on {} (unless the account's access mode says otherwise). \
+         Publish docs/报告.md as one page of {:.1} KiB. \
+         It replaces any page published before from \"{}/docs/报告.md\", at the same link. \
+         It has 2 files (17 B) inlined: b.png (6 B); \"docs/图 1.png\" (11 B).",
         user.service.url(),
+        html.len() as f64 / 1024.0,
         user.machine.workspace().display(),
-        html.len() as f64 / 1024.0
     );
     assert_eq!(user.questions()[0].replace('\n', " "), expected);
 }

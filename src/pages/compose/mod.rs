@@ -44,7 +44,7 @@ fn add_bundle(pages: &Pages, proposal: &mut Proposal, draft: Draft) -> Result<()
     for name in &bundle.dropped {
         after.files.remove(name);
     }
-    for (name, page::File { bytes, origin, rendered, .. }) in bundle.files {
+    for (name, page::File { bytes, origin, rendered, referred_to }) in bundle.files {
         if name == private::SEALED_FILE {
             return Err(Error::argument(
                 format!("The name {name} is reserved."),
@@ -56,7 +56,7 @@ fn add_bundle(pages: &Pages, proposal: &mut Proposal, draft: Draft) -> Result<()
             continue;
         }
         after.files.insert(name.clone(), spot.snapshot.blobs.add(bytes));
-        origins.insert(name, Origin { path: origin, rendered });
+        origins.insert(name, Origin { path: origin, rendered, referred_to });
     }
     Ok(())
 }

@@ -46,7 +46,7 @@ struct Run {
 }
 
 impl Plan for Run {
-    fn question(&self) -> String {
+    fn question(&self, _room: usize) -> String {
         let Self { repo, creates, with_trial, login } = self;
         let start = if *creates { "Create the public repository" } else { "Use the repository" };
         let trial = match with_trial {

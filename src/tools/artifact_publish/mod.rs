@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{Call, Effect, Needs, Present, Tool};
 use crate::{
     error::{Error, Result},
+    file_changes,
     given::given,
     host::Capabilities,
     pages::{
@@ -19,7 +20,7 @@ use crate::{
     row::Row,
     shelf::Promoted,
     sources::{Asset, PageKind, name_by_place, published_name},
-    text::{self, bullets, quoted},
+    text::{bullets, quoted},
     wording,
 };
 
@@ -253,7 +254,17 @@ fn offer_to_create(mut error: Error, id: &str) -> Error {
     error
 }
 
+/// Characters. A model pays for these again on every later turn.
+const FILES_IN_RESULT: usize = 400;
+
 impl Published {
+    fn removals(&self) -> String {
+        match Vec::from_iter(&self.file_changes.removed) {
+            removed if removed.is_empty() => String::new(),
+            removed => format!("\n{}", file_changes::list("Removes", &removed, usize::MAX)),
+        }
+    }
+
     /// What the real call would do.
     fn forecast(&self) -> String {
         let access = if self.private.is_some() { "private, encrypted" } else { "public" };
@@ -271,18 +282,13 @@ impl Present for Published {
     fn text(&self) -> String {
         let Self { id, url, rev, .. } = self;
         let title = quoted(&self.title);
-        let summary = if let Some(sizes) = &self.sizes {
-            let line = |size: &publish::Size| {
-                format!("{} ({})", text::file_name(&size.name), text::size(size.bytes))
-            };
-            let files = format!(
-                "\nIt has {}, {} in all: {}",
-                text::count(sizes.len(), "file"),
-                text::size(sizes.iter().map(|size| size.bytes).sum()),
-                text::shorten(&sizes.iter().map(line).collect::<Vec<_>>().join(", "), 4000),
-            );
-            // A command prints them as a table.
-            let files = wording::for_command(files.as_str(), "");
+        let files = |room| {
+            let sentences = self.file_changes.sentences(room);
+            sentences.iter().map(|sentence| format!("\n{sentence}")).collect::<String>()
+        };
+        let summary = if self.dry_run.is_some() {
+            // A command prints the page's files as a table, which cannot show those that would go.
+            let files = wording::for_command(files(usize::MAX), self.removals());
             format!("Dry run: nothing was published. {title} {}{files}", self.forecast())
         } else if self.unchanged.is_some() {
             format!("Nothing to change: {title} is up to date (id {id}, rev {rev}).\n{url}")
@@ -294,7 +300,8 @@ impl Present for Published {
                 ""
             };
             format!(
-                "{verb} {title} (id {id}, rev {rev}).\n{url}\nGitHub Pages usually shows it within two minutes.{whole}"
+                "{verb} {title} (id {id}, rev {rev}).\n{url}\nGitHub Pages usually shows it within two minutes.{whole}{}",
+                wording::for_person(files(FILES_IN_RESULT), String::new())
             )
         };
         summary + &bullets("Warning", &self.warnings)

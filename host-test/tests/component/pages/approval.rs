@@ -20,6 +20,52 @@ fn the_question_leads_with_the_link_and_accounts_for_every_file() {
 }
 
 #[test]
+fn a_large_folder_is_brief_in_a_question_and_whole_in_a_panel_and_a_dry_run() {
+    let world = World::new();
+    let chapters: Vec<_> =
+        (0..80).map(|number| format!("part-{}/chapter-{number}.md", number / 3)).collect();
+    let links: String = chapters.iter().map(|path| format!("- [Next]({path})\n")).collect();
+    world.user.write(
+        "book/README.md",
+        format!("# {}\n\n{}\n\n{links}", "Title ".repeat(30), "Words ".repeat(80)),
+    );
+    for path in &chapters {
+        world.user.write(format!("book/{path}"), "# Chapter");
+    }
+    world.user.write("book/part-9/customers.csv", "name\n");
+    let arguments = json!({ "slug": "book", "path": "book" });
+    let names_all = |text: &str| chapters.iter().all(|path| text.contains(path.as_str()));
+
+    let mut dry_run = arguments.clone();
+    dry_run["dryRun"] = true.into();
+    assert!(names_all(&world.user.call("artifact_publish", dry_run).unwrap().text));
+    let mut panel = world.through(Door::Panel);
+    panel.approver = Approver::Refuses;
+    panel.call("artifact_publish", arguments.clone()).unwrap_err();
+    assert!(names_all(&world.questions()[0]));
+
+    let outcome = world.user.call("artifact_publish", arguments).unwrap();
+    let question = world.questions().remove(0);
+    assert!(
+        question
+            .starts_with(&format!("Anyone can read the page at {} ", text(&outcome.value["url"])))
+    );
+    for brief in [&question, &outcome.text] {
+        assert_has(brief, "Adds 163 files");
+        assert_has(brief, "no page refers to them: part-9/customers.csv (5 B).");
+        assert!(brief.len() < 700, "{brief}");
+    }
+
+    world.user.write(format!("book/{}", chapters[7]), "# Changed");
+    let update =
+        world.user.call("artifact_publish", json!({ "id": "book", "path": "book" })).unwrap();
+    assert_has(&update.text, "Keeps 161 files unchanged.");
+    assert_has(&update.text, "Sends: part-2/chapter-7.html (");
+    world.ok("artifact_delete", json!({ "id": "book" }));
+    assert!(world.questions().iter().all(|question| question.len() < 700));
+}
+
+#[test]
 fn without_a_yes_nothing_is_written() {
     for (approver, code) in
         [(Approver::Refuses, "approval-refused"), (Approver::Absent, "approval-unavailable")]

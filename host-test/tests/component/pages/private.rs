@@ -51,7 +51,7 @@ fn nothing_readable_reaches_github() {
         let world = World::new().with("repoStrategy", strategy);
         let published = publish_private(&world);
         let id = &published["id"];
-        assert!(world.questions()[0].starts_with("Publish private link "));
+        assert!(world.questions()[0].starts_with("Only people with the whole link can read "));
         world.publish(json!({ "id": published["url"], "edits": [{ "old": "body", "new": "zqmarker edit" }], "title": "Zqmarker again" }));
         ok(
             &world.user.elsewhere(),

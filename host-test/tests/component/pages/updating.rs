@@ -242,7 +242,9 @@ fn a_picture_that_is_taken_out_is_removed_and_the_prompt_says_so() {
         ] {
             let (updated, log) = world.github.record(|| world.publish(update));
             assert_eq!(log.waves(), 2, "\n{log}");
-            assert_has(world.questions().last().unwrap(), &format!("Removes 1 file: {gone}."));
+            let question = world.questions().pop().unwrap();
+            assert_has(&question, "Removes 1 file");
+            assert_has(&question, &format!("Removes: {gone} ("));
             assert_has(&updated["files"], "named.png");
             assert!(!world.repo().files(BRANCH).iter().any(|path| path.ends_with(gone)));
         }
