@@ -46,7 +46,7 @@ export interface SlotProps {
   'conversation.view': { sessionId: string };
   'settings.section': object;
   'tool.call.toolview': { callId: string; block: ToolBlock };
-  /** Under a finished turn's answer. DSH 0.1.0 has a slot of this name with other rules. */
+  /** Under a finished turn's answer. */
   'conversation.chat.turnTail': { turn: { turn: number }; useChat: Select<Chat> };
   /** DSH 0.1.0 lacks these two: a sidebar entry, and the page with the same id. */
   'sidebar.panellist': { size: number };
@@ -58,6 +58,7 @@ export interface SlotOptions {
   key?: string;
   order?: number;
   label?: () => string;
+  select?: () => null;
 }
 
 export interface Locale {

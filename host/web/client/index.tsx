@@ -42,11 +42,6 @@ function part<Name extends keyof SlotProps>(
   };
 }
 
-/** For a part that DSH 0.1.0 does not need and cannot take. That version has no list of panels. */
-function unlessOldest({ rows, mount }: Part): Part {
-  return { rows, mount: (ctx) => ctx.slots.inject('sidebar.panellist', () => mount(ctx)) };
-}
-
 const PUBLISHING = [ROWS.pages, ROWS.htmlrun];
 const ARTIFACTS = [ROWS.shelf, ...PUBLISHING];
 const label = () => t('artifacts');
@@ -80,7 +75,8 @@ const PARTS: Part[] = [
       <GitPanel {...shell} />
     </SidebarEntry>
   )),
-  unlessOldest(part(ARTIFACTS, 'conversation.chat.turnTail', { id: ID, order: 30 }, TurnResults)),
+  // DSH 0.1 shows only one entry in this slot, and refuses any that has no `select`. Ours declines there.
+  part(ARTIFACTS, 'conversation.chat.turnTail', { id: ID, order: 30, select: () => null }, TurnResults),
   ...CARDS.map(({ row, tool, Card }) => part([row], 'tool.call.toolview', { key: tool }, Card)),
 ];
 
