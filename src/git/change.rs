@@ -84,6 +84,10 @@ impl<'a> Repository<'a> {
     pub(super) fn approve(&self, plan: &str, risk: Risk) -> Result<Change<'a>> {
         let own_programs = programs::describe(&self.settings, &self.place);
         let mut question = format!("{plan}\nRepository: {}.", text::file_name(&self.place.top));
+        let folder = self.place.callers_folder();
+        if !folder.is_empty() {
+            question += &format!(" Paths start in its folder {}.", text::file_name(&folder));
+        }
         if !own_programs.is_empty() {
             question += &format!(
                 "\nGit may use this repository's own programs and settings, outside the sandbox: {}.",

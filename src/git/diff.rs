@@ -82,14 +82,21 @@ impl Repository<'_> {
         };
         let unknown =
             self.not_tracked(Paths(paths.0.into_iter().filter(|path| !shown(path)).collect()))?;
+        // The caller passes these names on to other tools, which start in its working folder.
+        let quoted = |path: &String| text::quoted(&self.place.for_caller(path));
+        for file in &mut diff.files {
+            for path in file.from.iter_mut().chain([&mut file.path]) {
+                *path = self.place.for_caller(path);
+            }
+        }
         if !unknown.is_empty() && !diff.truncated {
             diff.notes.push(format!(
                 "Missing, ignored or not tracked: {}. Paths are names, not patterns.",
-                listed(unknown.iter().map(|path| text::quoted(path)))
+                listed(unknown.iter().map(quoted))
             ));
         }
         if !unreadable.is_empty() {
-            let names = unreadable.iter().map(|path| text::quoted(path));
+            let names = unreadable.iter().map(quoted);
             diff.notes.push(format!("New, and shown only once staged: {}.", listed(names)));
         }
         let page_bytes = if self.caller.door == Door::Panel {

@@ -69,10 +69,17 @@ impl Place {
 
     /// A path from the top of the repository, as seen from the caller's working folder.
     pub fn shown(&self, path: &[u8]) -> String {
-        seen_from(
-            &format!("{}{}", self.prefix, self.start.to_caller),
-            &String::from_utf8_lossy(path),
-        )
+        seen_from(&self.callers_folder(), &String::from_utf8_lossy(path))
+    }
+
+    /// A path from where git runs, as seen from the caller's working folder.
+    pub fn for_caller(&self, path: &str) -> String {
+        seen_from(&self.start.to_caller, path)
+    }
+
+    /// From `top` down to the caller's working folder: empty, or ending in `/`.
+    pub fn callers_folder(&self) -> String {
+        format!("{}{}", self.prefix, self.start.to_caller)
     }
 
     pub fn paths(&self, given: &[String]) -> Result<Paths> {
@@ -89,7 +96,7 @@ impl Place {
         if given.is_empty() || given.contains('\0') {
             return Err(Error::argument(
                 format!("{} is not a path.", text::quoted(given)),
-                "Name a file or folder; \".\" is the whole workspace.",
+                "Name a file or folder; \".\" is the whole working directory.",
             ));
         }
         let Start { folder, to_caller, .. } = &self.start;
@@ -110,7 +117,7 @@ impl Place {
     }
 }
 
-/// `folder` is empty or ends in `/`. Both start at the top of the repository.
+/// `folder` is empty or ends in `/`. Both start at the same place.
 fn seen_from(folder: &str, path: &str) -> String {
     let parents = folder.rmatch_indices('/').map(|(end, _)| &folder[..=end]).chain([""]);
     let (climbed, rest) = parents

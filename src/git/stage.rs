@@ -75,13 +75,16 @@ impl Repository<'_> {
         }
         let path = self.place.for_git(&file.path);
         let diff = self.git("diff").args(diff::PLAIN).args(["--ours", "--text", "-U0"]);
-        let patch = diff.args(Paths(vec![path.clone()]).arguments()).max_output(u32::MAX).text()?;
+        let patch = diff.args(Paths(vec![path]).arguments()).max_output(u32::MAX).text()?;
         if !patch.contains("\n+<<<<<<< ") || !patch.contains("\n+>>>>>>> ") {
             return Ok(());
         }
         Err(Error::new(
             "conflict",
-            format!("Nothing was staged: {} still has conflict markers.", text::file_name(&path)),
+            format!(
+                "Nothing was staged: {} still has conflict markers.",
+                text::file_name(&self.place.shown(&file.path))
+            ),
             "Edit each part between <<<<<<< and >>>>>>> to what it should be, then stage it.",
         ))
     }
@@ -160,7 +163,7 @@ impl Repository<'_> {
         if paths.is_empty() {
             return Err(Error::argument(
                 "paths is empty.",
-                "Name files or folders; \".\" is the whole workspace.",
+                "Name files or folders; \".\" is the whole working directory.",
             ));
         }
         self.place.paths(paths)
@@ -185,7 +188,7 @@ impl Repository<'_> {
                 "path-not-found",
                 format!(
                     "Nothing was changed: {} is missing, ignored or not tracked.",
-                    text::quoted(path)
+                    text::quoted(&self.place.for_caller(path))
                 ),
                 wording::for_panel(
                     "Use the paths that git_status shows. They are names, not patterns, and an untracked file can only be staged.",

@@ -32,6 +32,27 @@ fn paths_start_in_the_working_folder_and_end_at_the_workspace() {
 }
 
 #[test]
+fn a_file_has_one_name_in_the_diff_the_question_and_the_next_call() {
+    let project = Project::new();
+    project.commit("docs/a.txt", "two\n");
+    project.write("a.txt", "top\n");
+    project.write("docs/a.txt", "near\n");
+    let moved = project.working_in("docs");
+
+    let diff = moved.ok("git_diff", json!({ "paths": ["../a.txt", "typo"] }));
+    assert_has(&diff.text, &["  ../a.txt (+1 -1)", r#"not tracked: "typo""#]);
+    let failure = moved.fails("git_stage", on_paths("stage", &["typo"]), "path-not-found");
+    assert_has(&failure.message, &[r#" "typo" is missing"#]);
+
+    moved.ok("git_stage", on_paths("restore", &["a.txt"]));
+    assert_has(
+        moved.questions().last().unwrap(),
+        &[": a.txt?", "Paths start in its folder docs/."],
+    );
+    assert_eq!([project.read("a.txt"), project.read("docs/a.txt")], ["top\n", "two\n"]);
+}
+
+#[test]
 fn the_nearest_repository_in_the_workspace_is_used() {
     let project = Project::new();
     project.git(&["init", "--initial-branch=inner", "vendor/lib"]);
