@@ -8,6 +8,7 @@ use crate::{
     error::Result,
     host::{Caller, workspace},
     pages::private,
+    sources::path_in_checkout,
     state,
 };
 
@@ -32,11 +33,11 @@ pub fn all(source: &str) -> Result<BTreeMap<String, String>> {
 }
 
 /// The ids of a file or folder in the workspace, which a host may spell through a symbolic link.
+/// A worktree has the same files as the main checkout, so their ids count for each other.
 pub fn in_workspace(caller: &Caller, given: &str) -> Result<Vec<String>> {
     let inside = |path: &str| {
-        workspace::locate(caller.working_folder.as_deref(), path)
-            .ok()
-            .map(|entry| entry.path.to_lowercase())
+        let entry = workspace::locate(caller.working_folder.as_deref(), path).ok()?;
+        Some(path_in_checkout(&entry.path).to_lowercase())
     };
     let sources = state::load::<Links>(FILE)?.sources;
     let Some(path) = inside(given) else { return Ok(Vec::new()) };

@@ -35,6 +35,11 @@ impl Checkout {
     }
 }
 
+/// A workspace path, as seen from the checkout that holds it.
+pub fn path_in_checkout(workspace_path: &str) -> &str {
+    Checkout::holding(workspace_path).inside(workspace_path).unwrap_or(workspace_path)
+}
+
 /// A submodule has such a file too, but it points into `modules`.
 fn is_worktree(folder: &str) -> bool {
     let pointer = workspace::read(&format!("{folder}.git"), MAX_GIT_FILE_BYTES).unwrap_or_default();

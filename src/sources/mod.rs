@@ -13,6 +13,7 @@ use page::{Kind, Source};
 
 pub use assets::{Asset, name_by_place, published_name};
 use checkout::Checkout;
+pub use checkout::path_in_checkout;
 pub use document::{MAX_TITLE, Standalone, name_of, to_document};
 pub use kind::PageKind;
 pub use references::{NothingPublished, Published};
@@ -166,10 +167,7 @@ impl Loader {
     fn locate(&self, given: &str) -> Result<workspace::Entry> {
         let entry = workspace::locate(self.working_folder.as_deref(), given)
             .map_err(|failure| failure.explain(given))?;
-        self.guard(
-            given,
-            Checkout::holding(&entry.path).inside(&entry.path).unwrap_or(&entry.path),
-        )?;
+        self.guard(given, path_in_checkout(&entry.path))?;
         Ok(entry)
     }
 

@@ -165,6 +165,27 @@ fn a_file_that_was_private_is_known_from_any_working_folder() {
 }
 
 #[test]
+fn a_file_that_was_private_in_one_checkout_is_so_in_the_others() {
+    let world = World::new();
+    let worktree = ".agents/worktrees/w";
+    world.user.write(format!("{worktree}/.git"), "gitdir: /w/.git/worktrees/w\n");
+    for name in ["a.md", "b.md", "other/a.md"] {
+        world.user.write(name, "Words");
+        world.user.write(format!("{worktree}/{name}"), "Words");
+    }
+    let moved = working_in(&world, worktree);
+    let is_private = |machine: &Machine, path: &str| {
+        ok(machine, "artifact_publish", json!({ "path": path }))["private"] == true
+    };
+
+    world.publish(json!({ "path": "a.md", "private": true }));
+    assert!(is_private(&moved, "a.md"));
+    ok(&moved, "artifact_publish", json!({ "path": "b.md", "private": true }));
+    assert!(is_private(&world.user, "b.md"));
+    assert!(!is_private(&moved, "other/a.md"));
+}
+
+#[test]
 fn from_outside_the_workspace_text_picks_up_no_file() {
     let world = World::new();
     world.user.write("x.png", "ours");
