@@ -57,3 +57,17 @@ test('with no token, the model is told a step that works', async (t) => {
   const dsh = await startDsh(t, { home, options, approve: () => 'allowed-once' });
   assert.match(await dsh.call('artifact_publish', { content: '# Note' }), /^Published/);
 });
+
+test('a token that Notepad saves while DSH runs is found, as the command finds it', async (t) => {
+  const { github, options } = await startSite(t);
+  const [headless, web] = [await startDsh(t, { options }), await startPanels(t, { options })];
+  for (const { home } of [headless, web])
+    await writeFiles(home, { '.env': `\uFEFFGH_PAGES_TOKEN=${github.token}\r\n` });
+
+  for (const { ready, token } of [
+    await headless.inside((ctx) => ctx.get('dshPages').call('artifact_status')),
+    await web.call('artifact_status'),
+  ]) {
+    assert.deepEqual([ready, token], [true, { configured: true, source: 'user-env' }]);
+  }
+});

@@ -2,7 +2,7 @@
 import type { Approver, Door, Files, NamedSecrets } from '../engine/door.ts';
 import { localFiles } from '../system/files.ts';
 import { dshHome } from '../system/home.ts';
-import { held, withCredentialsFile } from '../system/secrets.ts';
+import { envFile, held, withCredentialsFile } from '../system/secrets.ts';
 import type { Credentials, Tools, Workspace } from '../world.ts';
 import type { Agent, Context, Execution, FileSystem, Services } from './context.ts';
 
@@ -89,8 +89,18 @@ function approverOf(ctx: Context, toolName: string, { agent, callId }: Execution
   };
 }
 
-/** Headless DSH has no credential service, so there the same sources are read in the same order. */
+/**
+ * DSH reads the user's `.env` only as it starts, and misses the first line of one that Windows saved with a
+ * byte order mark. That file is the last source, so it is read again for a name that DSH lacks.
+ */
 function secretsOf(ctx: Context): NamedSecrets {
+  const fromDsh = dshSecrets(ctx);
+  const fromUser = envFile(homeOf(ctx), 'user-env');
+  return async (name) => (await fromDsh(name)) ?? fromUser(name);
+}
+
+/** Headless DSH has no credential service, so there the same sources are read in the same order. */
+function dshSecrets(ctx: Context): NamedSecrets {
   const asHeld = (found: { value: string; source: string } | undefined) =>
     found && held(found.value, SOURCES[found.source] ?? 'other');
   const credentials = ctx.get('credentials');

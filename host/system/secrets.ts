@@ -10,18 +10,18 @@ type Values = Record<string, unknown>;
 
 /** DSH's credential sources in DSH's order, for use outside it. Each file is read once, if needed. */
 export function localSecrets(home: string, folder: string): NamedSecrets {
-  const layers: [Credentials.Source, () => Promise<Values | undefined>][] = [
-    ['env', async () => process.env],
-    ['project-env', lazily(join(folder, '.env'), parseEnv)],
-    ['user-env', lazily(join(home, '.env'), parseEnv)],
-  ];
-  return withCredentialsFile(home, async (name) => {
-    for (const [source, load] of layers) {
-      const found = held((await load())?.[name], source);
-      if (found) return found;
-    }
-    return undefined;
-  });
+  const project = envFile(folder, 'project-env');
+  const user = envFile(home, 'user-env');
+  return withCredentialsFile(
+    home,
+    async (name) => held(process.env[name], 'env') ?? (await project(name)) ?? user(name),
+  );
+}
+
+/** The variables of the `.env` in `folder`. */
+export function envFile(folder: string, source: Credentials.Source): NamedSecrets {
+  const load = lazily(join(folder, '.env'), parseEnv);
+  return async (name) => held((await load())?.[name], source);
 }
 
 /** Adds DSH's credentials file to the environment and the `.env` files, at the rank that DSH gives it. */
