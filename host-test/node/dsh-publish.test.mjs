@@ -8,6 +8,7 @@ import { launchChromium } from '../support/chromium.mjs';
 import { startDsh } from '../support/dsh.mjs';
 import { DSH, OLDEST_DSH } from '../support/dsh-versions.mjs';
 import { CORPORA, NEEDS_CORPORA, ROOT, scratchFolder, writeFiles } from '../support/paths.mjs';
+import { serve } from '../support/server.mjs';
 import { startSite } from '../support/site.mjs';
 
 const NOTE = { slug: 'note', title: 'A note', description: 'For a test', content: '# A note\n\nHello.' };
@@ -248,4 +249,14 @@ test('Full access ends for the service with the tool call that had it', async (t
   });
   assert.equal(code, 'approval-unavailable');
   await assertUnchanged();
+});
+
+test('a proxy that refuses the connection is named as the cause', async (t) => {
+  const proxy = await serve(t, (_, response) => response.end());
+  proxy.server.on('connect', (_, socket) => socket.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n'));
+  const { dsh } = await start(t, {
+    options: { apiBaseUrl: 'https://github.test/api/v3' },
+    env: { HTTPS_PROXY: proxy.origin },
+  });
+  assert.match(await dsh.call('artifact_publish', NOTE), /^Error: \[network\].*Proxy.*407/);
 });

@@ -37,7 +37,7 @@ export class Network {
         return await perform(this.#transport, exchange, watch, controller.signal);
       } catch (thrown) {
         if (watch.stalled) return failed('stalled', true, `nothing moved for ${exchange.stallMs / 1000} s`);
-        const cause = thrown instanceof Error && thrown.cause ? thrown.cause : thrown;
+        const cause = rootCause(thrown);
         const causes: unknown[] = cause instanceof AggregateError ? cause.errors : [cause];
         return failed('network', !causes.every(cameEarly), causes.map(messageOf).join('; '));
       } finally {
@@ -138,6 +138,11 @@ class StallWatch {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(stall, Math.min(this.#stallMs + allowanceMs, LONGEST_TIMER_MS));
   }
+}
+
+/** `fetch` wraps a proxy's refusal twice, and the outer errors say only that the request was cancelled. */
+function rootCause(thrown: unknown): unknown {
+  return thrown instanceof Error && thrown.cause ? rootCause(thrown.cause) : thrown;
 }
 
 function cameEarly(cause: unknown): boolean {
