@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { signedOut } from '../support/htmlrun.mjs';
 import { ROOT, scratchFolder, writeFiles } from '../support/paths.mjs';
 import { startSite, textAt } from '../support/site.mjs';
 import {
@@ -18,7 +19,7 @@ test('publishing in DSH Web', async (suite) => {
   const { github, options, env, commitCount } = await startSite(suite);
   const workspace = scratchFolder();
   cpSync(join(ROOT, 'examples', 'report'), workspace, { recursive: true });
-  const dsh = await startPanels(suite, { workspace, options, env });
+  const dsh = await startPanels(suite, { workspace, options, env: { ...env, ...signedOut(github.htmlRun) } });
   const open = await startBrowser(suite, dsh);
 
   async function answered(page, answer, call) {
@@ -85,6 +86,34 @@ test('publishing in DSH Web', async (suite) => {
     await answered(page, 'Allow once', turn.call('artifact_delete', { id: 'cache' }));
     turn.end();
     for (const gone of [url, `${url}hit-rate.png`]) assert.equal((await fetch(gone)).status, 404);
+  });
+
+  await suite.test('html.run’s activation link stays under the turn until it has been used', async (t) => {
+    const page = await open(t);
+    const results = page.locator('[data-turn-tail]');
+    const code = results.getByRole('img', { name: 'QR code' });
+    let turn = await startTurn(dsh, page);
+    await turn.call('htmlrun', { action: 'check' });
+    await turn.call('htmlrun', { action: 'whoami' });
+    turn.end();
+    await code.waitFor();
+    const activation = await results.getByRole('link').getAttribute('href');
+
+    turn = await startTurn(dsh, page);
+    assert.ok((await turn.call('htmlrun', { action: 'check' })).includes(activation));
+    await fetch(activation, { method: 'POST' });
+    await turn.call('htmlrun', { action: 'check' });
+    await answered(page, 'Allow once', turn.call('htmlrun', { action: 'publish', file: 'report.md' }));
+    turn.end();
+    await results.getByText('Live', { exact: true }).waitFor();
+    assert.equal(await results.getByRole('link').count(), 1);
+
+    // On a phone, the state and the buttons leave room for the link.
+    await page.setViewportSize({ width: 375, height: 800 });
+    await page.waitForFunction(
+      (link) => link.clientWidth > 0 && link.clientWidth < 250 && link.scrollWidth <= link.clientWidth,
+      await results.getByRole('link').elementHandle(),
+    );
   });
 
   for (const [locale, plugins, name, row] of [

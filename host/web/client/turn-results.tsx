@@ -5,6 +5,8 @@ import { CARDS, type Meta } from './cards.tsx';
 import type { SlotProps, ToolBlock } from './dsh.ts';
 import { useStore } from './store.ts';
 
+const ACTIVATION = 'html.run activation';
+
 export function TurnResults({ turn, useChat }: SlotProps['conversation.chat.turnTail']) {
   const source = useChat(({ nodes }) => nodes.turnDataSource(turn.turn, 'tool-call'));
   const calls = useSyncExternalStore(
@@ -33,9 +35,11 @@ function withSubCalls(block: ToolBlock): ToolBlock[] {
 function latestResults(calls: ToolBlock[], rows: string[]): Map<string, ReactNode> {
   const results = new Map<string, ReactNode>();
   for (const call of calls) {
-    const { id, url, name, activateUrl, command, deleted } = (call.meta ?? {}) as Meta;
+    const { id, url, name, command, deleted } = (call.meta ?? {}) as Meta;
+    // While html.run waits to be activated, each of its results has the link. One without it ends the wait.
+    if (call.name === 'htmlrun' && !call.isError) results.delete(ACTIVATION);
     const result = CARDS.find(({ tool, row }) => tool === call.name && rows.includes(row))?.result(call);
-    if (result) results.set(String(id ?? url ?? name ?? activateUrl), result);
+    if (result) results.set(id ?? url ?? name ?? ACTIVATION, result);
     else if (call.name === 'artifact_delete') results.delete(String(deleted));
     else if (call.name === 'artifact' && command === 'delete') results.delete(String(name));
   }
