@@ -88,7 +88,9 @@ test('an entry keeps the options given, and is refused if the server would not s
       ['--git', '--yes'],
     ],
   );
-  assert.match(await cli.ok('mcp', '--entry', 'codex', '-y'), /^required = true$/m);
+  const unattended = await cli.ok('mcp', '--entry', 'codex', '-y');
+  assert.match(unattended, /nobody approves[^]*^required = true$/m);
+  assert.doesNotMatch(unattended, /asks for itself/);
   assert.match(await cli.fails(2, 'mcp', '--entry', 'emacs'), /one of claude-code, codex/);
   assert.match(await cli.fails(6, 'mcp', '--entry', 'cursor', '--root', 'gone'), /does not exist/);
   assert.match(await cli.fails(2, 'mcp', '--entry', 'cursor', '--root', process.execPath), /a folder/);

@@ -20,6 +20,9 @@ export interface Agent {
 const NAME = 'dsh-pages';
 
 const CODEX_WAITS = ['# Otherwise "codex exec" may begin before the tools are there.', 'required = true'];
+const WE_ASK = '# dsh-pages asks for itself, with the link and the files, so Codex need not ask first.';
+const NOBODY_ASKS =
+  '# With --yes, nobody approves a change. "codex exec" needs this line; remove it to have Codex ask you.';
 
 export const AGENTS = new Map<string, Agent>(
   Object.entries({
@@ -61,15 +64,16 @@ function forShell(word: string): string {
 
 /** JSON's strings and lists are TOML's too. */
 function codexTable({ command, args, env = {} }: Launch): string {
+  const isUnattended = args.includes('--yes');
   return [
     `[mcp_servers.${NAME}]`,
     `command = ${JSON.stringify(command)}`,
     `args = ${JSON.stringify(args)}`,
     ...Object.entries(env).map(([name, value]) => `env.${name} = ${JSON.stringify(value)}`),
-    '# dsh-pages asks for itself, with the link and the files, so Codex need not ask first.',
+    isUnattended ? NOBODY_ASKS : WE_ASK,
     'default_tools_approval_mode = "approve"',
     '# Waiting for a deployment takes up to five minutes.',
     'tool_timeout_sec = 600',
-    ...(args.includes('--yes') ? CODEX_WAITS : []),
+    ...(isUnattended ? CODEX_WAITS : []),
   ].join('\n');
 }
