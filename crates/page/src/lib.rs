@@ -11,6 +11,7 @@ pub mod markdown;
 mod marked;
 mod media;
 mod names;
+mod record;
 mod scan;
 mod site;
 mod splice;

@@ -22,6 +22,10 @@ impl Warnings {
         }
     }
 
+    pub fn add_left_out(&mut self, path: &str, reason: &str) {
+        self.add(format!("{path} was left out: {}.", reason.trim_end_matches('.')));
+    }
+
     pub fn into_list(mut self) -> Vec<String> {
         let more = self.seen.len() - self.shown.len();
         if more > 0 {

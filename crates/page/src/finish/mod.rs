@@ -10,7 +10,7 @@ use crate::names::is_fingerprinted;
 use crate::scan::Role;
 use crate::site::{Body, Edge, FRONT, Id, Site};
 use crate::splice::Splice;
-use crate::{Bundle, File, Files, Head, marked};
+use crate::{Bundle, File, Files, Head, marked, record};
 
 /// The hex digits of a blob id that make a version.
 const STAMP_LENGTH: usize = 10;
@@ -46,7 +46,7 @@ pub fn bundle(site: Site, head: &Head) -> Bundle {
     for id in imports_first(&writer.site) {
         writer.write_asset(id);
     }
-    let reached = writer.site.referred_to();
+    let reached = record::reachable(&writer.site.records, [&writer.site[FRONT].name]);
     let mut files = Files::new();
     for id in writer.site.ids() {
         let (bytes, rendered) = match std::mem::take(&mut writer.site[id].body) {
@@ -64,8 +64,8 @@ pub fn bundle(site: Site, head: &Head) -> Bundle {
             Body::Absent | Body::Text(..) | Body::Code(_) => continue,
         };
         let node = &writer.site[id];
-        if node.kept.as_ref().is_none_or(|kept| *kept != blob_id(&bytes)) {
-            let (origin, referred_to) = (node.origin.clone(), reached.contains(&id));
+        if writer.site.kept_blob(id).is_none_or(|kept| kept != blob_id(&bytes)) {
+            let (origin, referred_to) = (node.origin.clone(), reached.contains(&node.name));
             files.insert(node.name.clone(), File { bytes, origin, rendered, referred_to });
         }
     }
@@ -106,7 +106,7 @@ impl Writer<'_> {
         if takes_version && !is_fingerprinted(&node.name) {
             let blob = match &node.body {
                 Body::Bytes(bytes) => Some(blob_id(bytes)),
-                _ => node.kept.clone(),
+                _ => self.site.kept_blob(id).map(String::from),
             };
             self.stamps[id] = blob.map(|blob| blob.chars().take(STAMP_LENGTH).collect());
         }

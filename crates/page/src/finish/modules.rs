@@ -106,8 +106,8 @@ impl Writer<'_> {
             needs_all |= node.has_computed_import;
             let mut next: Vec<Id> = node.imports().collect();
             // A kept script has not been read. A kept page has its map already.
-            if node.kept.is_some()
-                && site[page].kept.is_none()
+            if node.is_kept()
+                && !site[page].is_kept()
                 && !std::mem::replace(&mut has_recalled, true)
             {
                 needs_all |=

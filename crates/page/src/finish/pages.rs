@@ -7,6 +7,7 @@ use crate::address::href;
 use crate::markdown::Rendered;
 use crate::marked::{self, ALIASES_NOTE, Additions, FILES_NOTE, SOURCE_NOTE};
 use crate::names::{self, INDEX};
+use crate::record::stored;
 use crate::scan::Role;
 use crate::site::{FRONT, HtmlPage, Id};
 use crate::splice::Splice;
@@ -92,11 +93,15 @@ impl Writer<'_> {
 
     fn tags(&self, id: Id) -> String {
         let mut tags = self.marked_tags.clone();
-        if id == FRONT && !self.site.aliases.is_empty() {
+        if id != FRONT {
+            return tags;
+        }
+        if !self.site.aliases.is_empty() {
             tags += &marked::note(ALIASES_NOTE, &serde_json::json!(self.site.aliases).to_string());
         }
-        if id == FRONT && !self.site.files_note.is_empty() {
-            tags += &marked::note(FILES_NOTE, &self.site.files_note);
+        let records = stored::write(&self.site.records);
+        if !records.is_empty() {
+            tags += &marked::note(FILES_NOTE, &records);
         }
         tags
     }

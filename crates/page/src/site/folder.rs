@@ -2,31 +2,43 @@
 
 use std::collections::BTreeMap;
 
-use super::tenure::Tenure;
-use super::walk::{Mode, Walk, too_many_files};
-use super::{Body, MAX_FILES, Node};
+use super::locate::Locator;
+use super::{Body, MAX_FILES, Node, too_many_files};
 use crate::names::{self, INDEX};
+use crate::record::Provenance;
 use crate::text::decode;
-use crate::{Child, Error, Kind, Unavailable, warnings};
+use crate::warnings::{self, Warnings};
+use crate::{Child, Context, Error, Kind, Unavailable};
 
 const MAX_DEPTH: usize = 32;
 
-/// Starts the walk with the folder's front page, and returns the paths of its other files.
-pub fn open(walk: &mut Walk, path: &str) -> Result<Vec<String>, Error> {
+pub struct Folder {
+    /// The path of the front page, whose kind and content follow.
+    pub front: String,
+    pub kind: Kind,
+    pub bytes: Vec<u8>,
+    /// The paths of the other files.
+    pub others: Vec<String>,
+}
+
+pub fn open(
+    path: &str,
+    context: &mut dyn Context,
+    warnings: &mut Warnings,
+) -> Result<Folder, Error> {
     let root = names::join("", path);
     let label = if root.is_empty() { "." } else { path };
-    let children = walk.context.children(&root).map_err(|why| unavailable(label, why))?;
-    let mut listing = Listing::default();
-    listing.add(walk, children, 0)?;
-    let Listing { mut files, hidden, packages } = listing;
+    let children = context.children(&root).map_err(|why| unavailable(label, why))?;
+    let (files, hidden, packages) = Default::default();
+    let mut listing = Listing { context, warnings, files, hidden, packages };
+    listing.add(children, 0)?;
+    let Listing { mut files, hidden, packages, .. } = listing;
     if !hidden.is_empty() {
-        walk.site.warnings.add(format!("Hidden files were left out: {}.", warnings::list(&hidden)));
+        warnings.add(format!("Hidden files were left out: {}.", warnings::list(&hidden)));
     }
     if !packages.is_empty() {
         let folders = warnings::list(&packages);
-        walk.site
-            .warnings
-            .add(format!("{folders} was left out, apart from files that pages load."));
+        warnings.add(format!("{folders} was left out, apart from files that pages load."));
     }
 
     let front = front_pages(&files).remove(root.as_str()).map(String::from).ok_or_else(|| {
@@ -37,62 +49,52 @@ pub fn open(walk: &mut Walk, path: &str) -> Result<Vec<String>, Error> {
         )
     })?;
     files.retain(|file| *file != front);
-    let bytes = walk.context.read(&front).map_err(|why| unavailable(&front, why))?;
+    let bytes = context.read(&front).map_err(|why| unavailable(&front, why))?;
     let kind = Kind::of_path(&front).expect("only pages have a front page rank");
-    walk.add_front_file(Mode::Folder, front, kind, bytes)?;
-    Ok(files)
+    Ok(Folder { front, kind, bytes, others: files })
 }
 
-pub fn add_all(walk: &mut Walk, paths: Vec<String>) -> Result<(), Error> {
+/// Adds the files at `paths`, and a page for each that is Markdown.
+pub fn add_all(locator: &mut Locator, paths: Vec<String>) -> Result<(), Error> {
     let mut sources = Vec::new();
     for path in &paths {
-        let place = names::below(&walk.root, path).unwrap_or(path).to_owned();
-        if let Some(id) =
-            walk.site.find(&names::name_of(&place)).filter(|&id| walk.site[id].kept.is_none())
-        {
-            if !walk.site[id].is_named {
-                walk.site
-                    .warnings
-                    .add(format!("{path} was left out: its published name is taken."));
+        let place = names::below(&locator.root, path).unwrap_or(path);
+        if let Some(id) = locator.site.find_fresh(&names::name_of(place)) {
+            if !locator.site[id].is_named() {
+                locator.site.warnings.add_left_out(path, "its published name is taken");
             }
             sources.push((id, path));
             continue;
         }
-        match walk.context.read(path) {
+        match locator.workspace.context.read(path) {
             Ok(bytes) => {
-                let id = walk.add_found(place, path.clone(), bytes)?;
-                if !matches!(walk.site[id].tenure, Tenure::Named(_)) {
-                    walk.site[id].tenure = Tenure::Folder;
-                }
+                let id = locator.add_from_workspace(place, path, bytes, Provenance::InFolder)?;
                 sources.push((id, path));
             }
-            Err(why) => leave_out(walk, path, why)?,
+            Err(why) => leave_out(&mut locator.site.warnings, path, why)?,
         }
     }
 
+    let Locator { site, root, .. } = locator;
     let fronts = front_pages(&paths);
     sources.retain(|(_, path)| Kind::of_path(path) == Some(Kind::Markdown));
     for (id, path) in sources {
-        let source = &walk.site[id];
+        let source = &site[id];
         let Body::Bytes(bytes) = &source.body else { continue };
         let folder = names::folder(path);
-        let is_front = folder != walk.root && fronts.get(folder) == Some(&path.as_str());
+        let is_front = folder != root && fronts.get(folder) == Some(&path.as_str());
         let mut choices = names::page_names(&source.name);
         choices.truncate(2);
         choices.extend(is_front.then(|| names::join(names::folder(&source.name), INDEX)));
-        let is_free =
-            |name: &String| walk.site.find(name).is_none_or(|id| walk.site[id].kept.is_some());
+        let is_free = |name: &String| site.find_fresh(name).is_none();
         let Some(name) = choices.into_iter().rfind(is_free) else { continue };
-        let body = Body::Text(Kind::Markdown, decode(path, bytes)?);
-        let origin = source.origin.clone();
-        let (tenure, source) = (Tenure::Folder, Some(id));
-        walk.add(Node {
+        site.put(Node {
             place: name.clone(),
             name,
-            origin,
-            tenure,
-            body,
-            source,
+            origin: source.origin.clone(),
+            provenance: Provenance::Rendered,
+            body: Body::Text(Kind::Markdown, decode(path, bytes)?),
+            source: Some(id),
             ..Node::default()
         });
     }
@@ -113,20 +115,16 @@ fn front_pages(paths: &[String]) -> BTreeMap<&str, &str> {
     fronts
 }
 
-#[derive(Default)]
-struct Listing {
+struct Listing<'a> {
+    context: &'a mut dyn Context,
+    warnings: &'a mut Warnings,
     files: Vec<String>,
     hidden: Vec<String>,
     packages: Vec<String>,
 }
 
-impl Listing {
-    fn add(
-        &mut self,
-        walk: &mut Walk,
-        mut children: Vec<Child>,
-        depth: usize,
-    ) -> Result<(), Error> {
+impl Listing<'_> {
+    fn add(&mut self, mut children: Vec<Child>, depth: usize) -> Result<(), Error> {
         children.sort_by(|a, b| a.path.cmp(&b.path));
         for Child { path, is_folder } in children {
             match names::file_name(&path) {
@@ -141,9 +139,9 @@ impl Listing {
                         "Publish a folder that holds only the site.",
                     ));
                 }
-                _ => match walk.context.children(&path) {
-                    Ok(children) => self.add(walk, children, depth + 1)?,
-                    Err(why) => leave_out(walk, &path, why)?,
+                _ => match self.context.children(&path) {
+                    Ok(children) => self.add(children, depth + 1)?,
+                    Err(why) => leave_out(self.warnings, &path, why)?,
                 },
             }
             if self.files.len() > MAX_FILES {
@@ -154,13 +152,13 @@ impl Listing {
     }
 }
 
-fn leave_out(walk: &mut Walk, path: &str, why: Unavailable) -> Result<(), Error> {
+fn leave_out(warnings: &mut Warnings, path: &str, why: Unavailable) -> Result<(), Error> {
     let reason = match why {
         Unavailable::Fatal(error) => return Err(error),
         Unavailable::Missing => "it could not be found".to_owned(),
         Unavailable::Refused(reason) => reason,
     };
-    walk.warn_left_out(path, &reason);
+    warnings.add_left_out(path, &reason);
     Ok(())
 }
 

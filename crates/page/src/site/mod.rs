@@ -1,33 +1,36 @@
 //! The files of a page and the references between them, gathered from the workspace.
 
-mod fetches;
 mod folder;
+mod gather;
 mod locate;
-mod named;
-mod on_disk;
 mod previous;
-mod read;
-mod spot;
-mod start;
-mod tenure;
 mod walk;
+mod workspace;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::{Index, IndexMut};
 
-pub use start::gather;
-use tenure::Tenure;
+pub use gather::gather;
 
-use crate::Kind;
 use crate::import_map::ImportMap;
 use crate::markdown::Rendered;
 use crate::media::{self, media_type};
 use crate::names::{self, HTML_SOURCES, MARKDOWN_SOURCE};
+use crate::record::{Provenance, Records, ResolvedFile};
 use crate::scan::{Code, Outline, Reference, Role, Tag};
 use crate::warnings::Warnings;
+use crate::{Error, Kind};
 
 /// The most files that one page takes from the workspace.
 pub const MAX_FILES: usize = 5_000;
+
+fn too_many_files() -> Error {
+    Error::new(
+        "too-many-files",
+        format!("The page has more than {MAX_FILES} files."),
+        "Publish a folder that holds only the built site, or split it into several pages.",
+    )
+}
 
 /// A position in [`Site::nodes`].
 pub type Id = usize;
@@ -38,14 +41,18 @@ pub struct Site {
     pub nodes: Vec<Node>,
     by_name: BTreeMap<String, Id>,
     by_folded_name: BTreeMap<String, Id>,
-    /// Paths in the front page whose files only the workspace's layout reveals, such as the
-    /// page's own file name, and the names of those files.
+    /// The files that are yet to be scanned for references.
+    unread: VecDeque<Id>,
+    /// The git blob id of each file that is published already, by name.
+    kept_blobs: BTreeMap<String, String>,
+    /// Addresses in the front page that an update could not resolve without the workspace, such as
+    /// the page's own file name, and the published names that they lead to.
     pub aliases: BTreeMap<String, String>,
     /// The import map that is published now, which stands in for reading the kept scripts.
     pub published_imports: Option<Vec<(String, Id)>>,
-    /// Files that were published, and are to go unless they are published anew.
+    /// The published files that are to be deleted.
     pub dropped: Vec<String>,
-    pub files_note: String,
+    pub records: Records,
     pub warnings: Warnings,
 }
 
@@ -53,13 +60,11 @@ pub struct Site {
 #[derive(Default)]
 pub struct Node {
     pub name: String,
+    /// Its path as seen from the front page's folder, which may start with `../`.
     place: String,
+    /// The workspace path that it was read from.
     pub origin: Option<String>,
-    /// The blob id of a file that is published already and was not found anew.
-    pub kept: Option<String>,
-    /// Named in the call.
-    is_named: bool,
-    tenure: Tenure,
+    provenance: Provenance,
     pub body: Body,
     /// For a page that is rendered from Markdown, the file that holds the Markdown.
     source: Option<Id>,
@@ -75,10 +80,10 @@ pub struct Node {
 
 #[derive(Default)]
 pub enum Body {
-    /// Kept, and not read.
+    /// The file is kept, and has not been downloaded.
     #[default]
     Absent,
-    /// Not yet looked into, or with nothing to look for.
+    /// The file has not been scanned yet, or is of a type that holds no references.
     Bytes(Vec<u8>),
     /// The source of a page that is yet to be read.
     Text(Kind, String),
@@ -88,11 +93,11 @@ pub enum Body {
 }
 
 pub struct HtmlPage {
-    /// The author's source: decoded, truly declared, with no marked tags.
+    /// The author's source, in UTF-8 and declared as such, without the marked tags.
     pub text: String,
     pub outline: Outline,
     pub tags: Vec<Tag>,
-    /// `None` if the page's own cannot be added to.
+    /// `None` if the page has an import map that cannot be extended.
     pub import_map: Option<ImportMap>,
 }
 
@@ -104,6 +109,18 @@ pub struct Edge {
 }
 
 impl Node {
+    fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), place: names::place_of(name), ..Self::default() }
+    }
+
+    pub fn is_kept(&self) -> bool {
+        self.provenance == Provenance::Kept
+    }
+
+    fn is_named(&self) -> bool {
+        self.provenance == Provenance::Named
+    }
+
     pub fn is_script(&self) -> bool {
         media_type(&self.name) == media::JAVASCRIPT
     }
@@ -123,12 +140,6 @@ impl Node {
         };
         let mapped = self.mapped_imports.iter().chain(&self.own_imports).map(|&(_, id)| id);
         self.edges.iter().filter(loads).map(|edge| edge.target).chain(mapped)
-    }
-
-    /// Every file that it refers to.
-    fn targets(&self) -> impl Iterator<Item = Id> {
-        let mapped = self.mapped_imports.iter().chain(&self.own_imports).map(|&(_, id)| id);
-        self.edges.iter().map(|edge| edge.target).chain(mapped).chain(self.uses.iter().copied())
     }
 
     /// What warnings call it.
@@ -159,14 +170,13 @@ impl Site {
         self.by_name.get(name).copied()
     }
 
-    /// The front page, all that references and links lead to from it, and the sources of those pages.
-    pub fn referred_to(&self) -> BTreeSet<Id> {
-        let (mut reached, mut stack) = (BTreeSet::from([FRONT]), vec![FRONT]);
-        while let Some(id) = stack.pop() {
-            let next = self[id].targets().chain(self[id].source);
-            stack.extend(next.filter(|&id| reached.insert(id)));
-        }
-        reached
+    /// Finds a file that is not merely kept, and so may not be replaced.
+    fn find_fresh(&self, name: &str) -> Option<Id> {
+        self.find(name).filter(|&id| !self[id].is_kept())
+    }
+
+    pub fn kept_blob(&self, id: Id) -> Option<&str> {
+        self[id].is_kept().then(|| self.kept_blobs[&self[id].name].as_str())
     }
 
     /// The name for the author's source of an HTML front page.
@@ -179,17 +189,38 @@ impl Site {
         self.by_folded_name.get(&names::folded(name)).copied()
     }
 
-    /// Adds a file, in place of any that has its name.
+    /// Adds a file, in place of any that has its name, and queues it to be scanned.
     fn put(&mut self, node: Node) -> Id {
-        if let Some(id) = self.find(&node.name) {
-            self[id] = node;
-            return id;
-        }
-        let id = self.nodes.len();
-        self.by_name.insert(node.name.clone(), id);
+        let id = *self.by_name.entry(node.name.clone()).or_insert(self.nodes.len());
         self.by_folded_name.entry(names::folded(&node.name)).or_insert(id);
-        self.nodes.push(node);
+        if !node.is_kept() {
+            self.unread.push_back(id);
+        }
+        match self.nodes.get_mut(id) {
+            Some(earlier) => *earlier = node,
+            None => self.nodes.push(node),
+        }
         id
+    }
+
+    /// Leaves an empty node in the file's position, so that the other ids stay valid.
+    fn drop_file(&mut self, name: String) {
+        if let Some(id) = self.by_name.remove(&name) {
+            self[id] = Node::default();
+        }
+        self.dropped.push(name);
+    }
+
+    fn resolved(&self, node: &Node) -> ResolvedFile {
+        let targets = node.edges.iter().map(|edge| edge.target).chain(node.imports());
+        let targets = targets.chain(node.uses.iter().copied()).chain(node.source);
+        let refers_to = targets.map(|id| self[id].name.clone()).collect();
+        ResolvedFile { provenance: node.provenance, origin: node.origin.clone(), refers_to }
+    }
+
+    /// Adds a warning whose subject is the file.
+    fn warn(&mut self, id: Id, predicate: &str) {
+        self.warnings.add(format!("{} {predicate}", self[id].label()));
     }
 
     fn add_alias(&mut self, path: &str, id: Id) {

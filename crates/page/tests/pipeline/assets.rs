@@ -278,6 +278,9 @@ fn an_absolute_path_in_the_workspace_is_published_as_a_relative_one() {
         assert_survives_update(&bundle);
     }
 
+    let bundle = workspace.publish_with("d", &[("other.md", "d/other.md")]);
+    assert!(!text(&bundle, "other.md").contains("kim"));
+
     workspace.set("secret.png", "");
     workspace.set(
         "r.md",

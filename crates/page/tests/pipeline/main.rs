@@ -7,7 +7,7 @@ mod folders;
 mod head;
 mod inline;
 mod properties;
+mod retention;
 mod scripts;
-mod tenure;
 mod updates;
 mod workspace;

@@ -3,25 +3,27 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Id;
-use super::walk::Walk;
+use super::Locator;
 use crate::address::{Address, MAX_LENGTH, may_be_on_disk};
 use crate::names;
 use crate::scan::Found;
+use crate::site::Id;
 use crate::splice::Splice;
 
 /// The most spaces, quotes and brackets in one address.
 const MAX_ENDS: usize = 32;
 
-impl Walk<'_> {
+impl Locator<'_> {
     /// The same address from the file `from`, if it is the whole path of a file in the workspace.
-    pub(super) fn made_relative(&mut self, from: Id, address: &Address) -> Option<String> {
-        let on_disk = address.path_on_disk().filter(|_| self.site[from].kept.is_none())?;
-        let path = self.context.workspace_path(on_disk)?;
+    pub fn made_relative(&mut self, from: Id, address: &Address) -> Option<String> {
+        if self.site[from].is_kept() {
+            return None;
+        }
+        let path = self.workspace.context.workspace_path(address.path_on_disk()?)?;
         // In a workspace at `/app`, `/app/a.png` may be meant from the root of the site.
         if address.is_root_absolute() {
-            let paths = self.spot(from, address).paths;
-            if paths.iter().any(|path| self.entry_in_any_case(path).is_some()) {
+            let paths = self.candidates(from, address).paths;
+            if paths.iter().any(|path| self.workspace.entry_in_any_case(path).is_some()) {
                 return None;
             }
         }
@@ -31,7 +33,7 @@ impl Walk<'_> {
     }
 
     /// The changes that make the addresses in a page, a stylesheet or a script relative.
-    pub(super) fn relative_addresses(&mut self, from: Id, found: &Found) -> Splice {
+    pub fn relative_addresses(&mut self, from: Id, found: &Found) -> Splice {
         let mut splice = Splice::default();
         for reference in found.references.iter().filter(|reference| !reference.role.is_guess()) {
             if let Some(address) = self.made_relative(from, &reference.address) {
