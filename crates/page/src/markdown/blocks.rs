@@ -1,4 +1,4 @@
-//! Code, formulas and diagrams. What cannot be rendered shows as its source, with a warning.
+//! Code and formulas. A formula that cannot be rendered shows as its source, with a warning.
 
 use math_core::MathDisplay;
 
@@ -8,24 +8,7 @@ use super::math::Math;
 use super::warnings::excerpt;
 use super::writer::Writer;
 
-const MAX_DIAGRAMS: usize = 200;
-
 impl Writer<'_> {
-    pub(super) fn fenced_block(&mut self, info: &str, code: &str) {
-        let language = info.split([' ', '\t', ',', '{']).next().unwrap_or_default();
-        let outcome = if language.eq_ignore_ascii_case("mermaid") {
-            self.diagram(code).map_err(|why| ("diagram", why))
-        } else if language.eq_ignore_ascii_case("math") {
-            self.mathml(code, MathDisplay::Block).map_err(|why| ("formula", why))
-        } else {
-            return self.code_block(language, code);
-        };
-        if let Err((what, why)) = outcome {
-            self.warn(format!("the {what} is shown as source: {}", excerpt(&why)));
-            self.code_block(language, code);
-        }
-    }
-
     pub(super) fn code_block(&mut self, language: &str, code: &str) {
         self.body.styles.add(Style::Code);
         let html = &mut self.body.html;
@@ -55,7 +38,7 @@ impl Writer<'_> {
         }
     }
 
-    fn mathml(&mut self, latex: &str, display: MathDisplay) -> Result<(), String> {
+    pub(super) fn mathml(&mut self, latex: &str, display: MathDisplay) -> Result<(), String> {
         let mathml = self.math.get_or_insert_with(Math::new).convert(latex, display)?;
         self.body.styles.add(Style::Math);
         if display == MathDisplay::Block {
@@ -65,26 +48,4 @@ impl Writer<'_> {
         }
         Ok(())
     }
-
-    fn diagram(&mut self, source: &str) -> Result<(), String> {
-        self.diagrams += 1;
-        if self.diagrams > MAX_DIAGRAMS {
-            return Err(format!("a page may have {MAX_DIAGRAMS} diagrams"));
-        }
-        // No heading's id has a capital letter.
-        let svg = self.resolver.draw(source, &format!("Diagram{}", self.diagrams))?;
-        self.body.styles.add(Style::Diagram);
-        self.body.html.push_str("<figure class=\"diagram\" tabindex=\"0\"");
-        if let Some(width) = natural_width(&svg) {
-            self.body.html.push_str(&format!(" style=\"--width:{width}px\""));
-        }
-        push!(self.body.html, ">", &svg, "</figure>\n");
-        Ok(())
-    }
-}
-
-/// Lets a wide diagram scroll on a phone, where it would shrink past reading.
-fn natural_width(svg: &str) -> Option<u32> {
-    let (_, view_box) = svg.split_once("viewBox=\"")?;
-    view_box.split(' ').nth(2)?.split('.').next()?.parse().ok()
 }

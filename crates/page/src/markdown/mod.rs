@@ -8,6 +8,7 @@ mod document;
 mod elements;
 mod emoji;
 mod escape;
+mod fences;
 mod footnotes;
 mod front_matter;
 mod highlight;
@@ -40,6 +41,8 @@ pub enum Use {
 pub trait Resolver {
     /// The address to write in place of the author's, or `None` to keep it.
     fn resolve(&mut self, address: &str, usage: Use) -> Option<String>;
+    /// The bytes of a workspace file, or why not. Reading a file does not publish it.
+    fn read(&mut self, address: &str) -> Result<Vec<u8>, String>;
     fn draw(&mut self, source: &str, id: &str) -> Result<String, String>;
 }
 

@@ -25,6 +25,10 @@ impl Resolver for Recorder {
         address.strip_prefix("local/").map(|name| format!("assets/{name}"))
     }
 
+    fn read(&mut self, address: &str) -> Result<Vec<u8>, String> {
+        Err(format!("{address} was not found"))
+    }
+
     fn draw(&mut self, source: &str, id: &str) -> Result<String, String> {
         if source.starts_with("graph") {
             Ok(format!(r#"<svg id="{id}" viewBox="0 0 320.5 80"></svg>"#))

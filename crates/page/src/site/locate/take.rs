@@ -2,10 +2,11 @@
 
 use super::candidates::{Candidates, respelled};
 use super::{Locator, Miss, Mode};
+use crate::address::Address;
 use crate::record::stored::Digest;
 use crate::record::{self, Provenance, Records, Retention};
 use crate::site::{Body, Id, MAX_FILES, Node, too_many_files};
-use crate::{Error, names};
+use crate::{Error, Unavailable, names};
 
 impl Locator<'_> {
     /// Adds the published files that this publish may use, and returns the records of them all.
@@ -75,6 +76,21 @@ impl Locator<'_> {
             _ => self.workspace.read(path).map_err(|why| Miss::of(path, why))?,
         };
         Ok(self.add_from_workspace(place, path, bytes, Provenance::Reached)?)
+    }
+
+    /// Reads the workspace file that an address in the file `from` means, without adding it.
+    pub fn read_unpublished(&mut self, from: Id, address: &Address) -> Result<Vec<u8>, Miss> {
+        let paths = self.candidates(from, address).paths;
+        if address.is_on_disk() || paths.is_empty() {
+            return Err(Miss::Outside);
+        }
+        for path in &paths {
+            match self.workspace.read(path) {
+                Err(Unavailable::Missing) => {}
+                result => return result.map_err(|why| Miss::of(path, why)),
+            }
+        }
+        Err(Miss::Missing)
     }
 
     /// The path of the first candidate that is a file, as the workspace spells it.

@@ -1,6 +1,7 @@
 //! The walk: each file is scanned once, and the files that it refers to are scanned in turn.
 
 mod fetches;
+mod markdown;
 mod read;
 
 use std::collections::BTreeSet;

@@ -1,16 +1,11 @@
 //! Scans one file for references, according to its type.
 
-use std::collections::BTreeMap;
-
 use encoding_rs::{Encoding, UTF_8};
 
-use super::Walk;
-use crate::address::{Address, Version};
+use super::{Walk, markdown};
 use crate::import_map::ImportMap;
-use crate::markdown::{self, Resolver, Use};
 use crate::scan::{self, Code, Document, Role, Tag, vite};
-use crate::site::locate::{Locator, on_disk};
-use crate::site::{Body, FRONT, HtmlPage, Id};
+use crate::site::{Body, HtmlPage, Id};
 use crate::splice::Splice;
 use crate::text::decode_as;
 use crate::{Error, Kind, marked, names};
@@ -20,7 +15,7 @@ impl Walk<'_, '_> {
         let body = std::mem::take(&mut self.locator.site[id].body);
         let node = &self.locator.site[id];
         self.locator.site[id].body = match body {
-            Body::Text(Kind::Markdown, text) => read_markdown(self.locator, id, &text)?,
+            Body::Text(Kind::Markdown, text) => markdown::read(self.locator, id, &text)?,
             Body::Text(Kind::Html, text) => self.read_html(id, text)?,
             Body::Bytes(bytes) if node.is_page() => {
                 let text = decode_as(node.label(), Some(Kind::Html), bytes)?;
@@ -113,32 +108,6 @@ impl Walk<'_, '_> {
     }
 }
 
-fn read_markdown(locator: &mut Locator, id: Id, text: &str) -> Result<Body, Error> {
-    let mut links = Links { locator, page: id, relative: BTreeMap::new(), failure: None };
-    let mut rendered = markdown::render(text, &mut links);
-    let Links { relative, failure, .. } = links;
-    if let Some(error) = failure {
-        return Err(error);
-    }
-    let site = &mut locator.site;
-    if let Some(source) = site[id].source
-        && !relative.is_empty()
-    {
-        let (text, is_partial) = on_disk::in_markdown(text, &relative);
-        site[source].body = Body::Bytes(text.into_bytes());
-        if is_partial {
-            let predicate =
-                "has an absolute path, which its published source shows. Use a relative one.";
-            site.warn(id, predicate);
-        }
-    }
-    let file = if id == FRONT { String::new() } else { format!("{}, ", site[id].label()) };
-    for warning in std::mem::take(&mut rendered.warnings) {
-        site.warnings.add(format!("{file}{warning}"));
-    }
-    Ok(Body::Markdown(Box::new(rendered)))
-}
-
 /// Removes the marked tags from an HTML source, makes it declare UTF-8, and scans it.
 fn normalised(mut text: String) -> (String, Document) {
     let marked = marked::removal(&text);
@@ -158,44 +127,4 @@ fn normalised(mut text: String) -> (String, Document) {
     let text = untrue.apply_to_text(&text);
     let document = scan::html(&text);
     (text, document)
-}
-
-/// Resolves the addresses of one page for the Markdown renderer.
-struct Links<'w, 'a> {
-    locator: &'w mut Locator<'a>,
-    page: Id,
-    /// Absolute paths as they are written, and the relative addresses that stand for them.
-    relative: BTreeMap<String, String>,
-    failure: Option<Error>,
-}
-
-impl Resolver for Links<'_, '_> {
-    fn resolve(&mut self, written: &str, usage: Use) -> Option<String> {
-        if self.failure.is_some() {
-            return None;
-        }
-        let mut address = Address::parse(written)?;
-        let relative = self.locator.made_relative(self.page, &address);
-        if let Some(relative) = &relative {
-            address = Address::parse(relative)?;
-            self.relative.insert(written.to_owned(), relative.clone());
-        }
-        let role = match usage {
-            Use::Embed => Role::Embed,
-            Use::Link => Role::Link,
-            Use::Download => Role::Download,
-        };
-        let target = self.locator.resolve(self.page, &address, role).unwrap_or_else(|error| {
-            self.failure = Some(error);
-            None
-        });
-        let Some(target) = target else { return relative };
-        let site = &mut self.locator.site;
-        site[self.page].uses.push(target);
-        address.rewritten(&site[self.page].name, &site[target].name, Version::Keep).or(relative)
-    }
-
-    fn draw(&mut self, source: &str, id: &str) -> Result<String, String> {
-        self.locator.workspace.context.draw(source, id)
-    }
 }
