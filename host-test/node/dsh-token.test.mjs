@@ -48,13 +48,14 @@ test('the first source that has the token wins, at every door', async (t) => {
 
 test('with no token, the model is told a step that works', async (t) => {
   const { github, options } = await startSite(t);
-  const without = await startDsh(t, { options });
-  const hint = await without.call('artifact_publish', { content: '# Note' });
-  assert.match(hint, /no-token[^]*GH_PAGES_TOKEN=\.\.\. to the file \.env in \$DSH_HOME.*restart DSH/);
-  await without.finish();
+  const dsh = await startDsh(t, { options, approve: () => 'allowed-once' });
+  const hint = await dsh.call('artifact_publish', { content: '# Note' });
+  assert.match(
+    hint,
+    /no-token[^]*Settings, under Publishing.*GH_PAGES_TOKEN=\.\.\. to the file \.env in \$DSH_HOME/,
+  );
 
-  const home = await writeFiles(without.home, { '.env': `GH_PAGES_TOKEN=${github.token}\n` });
-  const dsh = await startDsh(t, { home, options, approve: () => 'allowed-once' });
+  await writeFiles(dsh.home, { '.env': `GH_PAGES_TOKEN=${github.token}\n` });
   assert.match(await dsh.call('artifact_publish', { content: '# Note' }), /^Published/);
 });
 

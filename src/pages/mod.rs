@@ -126,10 +126,11 @@ impl<'a> Pages<'a> {
             self.options.endpoint.token_page()
         );
         let file = format!("the line {name}=... to the file .env in $DSH_HOME (default ~/.dsh)");
-        let restart = if self.caller.session.is_some() { ", then restart DSH" } else { "" };
-        let step = wording::user_must(&format!(
-            "create {token}, and export it as {name} or add {file}{restart}."
-        ));
+        let keep = match self.caller.session {
+            Some(_) => "save it in DSH's Settings, under Publishing,".to_owned(),
+            None => format!("export it as {name}"),
+        };
+        let step = wording::user_must(&format!("create {token}, and {keep} or add {file}."));
         let hint = step
             + wording::for_person(
                 " It must never be pasted into a chat.",

@@ -13,7 +13,7 @@ use crate::{
 #[serde(deny_unknown_fields)]
 pub struct Arguments {
     action: Action,
-    /// Files or folders, not patterns; "." is all.
+    /// Files or folders, not patterns; "." is the working directory.
     paths: Vec<String>,
 }
 
