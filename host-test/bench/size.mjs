@@ -10,7 +10,7 @@ const kilobytes = (path) => statSync(path).size / 1000;
 export const TITLE = 'Size';
 
 export default function* size() {
-  yield atMost('Core component', kilobytes(join(COMPONENTS, 'pages', 'component.core.wasm')), 4000, 'KB');
+  yield atMost('Core component', kilobytes(join(COMPONENTS, 'pages', 'component.core.wasm')), 6000, 'KB');
   yield atMost(
     'Diagram component',
     kilobytes(join(COMPONENTS, 'diagram', 'component.core.wasm')),

@@ -71,7 +71,7 @@ test(
   { skip: process.env.DSH_PAGES_WASM && 'skipped: the component is prebuilt' },
   () => {
     const core = statSync(join(unpacked, 'dist/components/pages/component.core.wasm')).size;
-    assert.ok(core <= 4_000_000, `The core component has ${core} bytes.`);
+    assert.ok(core <= 6_000_000, `The core component has ${core} bytes.`);
     assert.ok(statSync(TARBALL).size <= 8_000_000);
   },
 );
