@@ -47,7 +47,11 @@ impl FileChanges {
 
         if !unexpected.is_empty() {
             let share = left(&sentences) / if self.removed.is_empty() { 1 } else { 2 };
-            sentences.push(list("Sends, though no page refers to them", &unexpected, share));
+            sentences.push(list(
+                "Sends, though the page does not lead to them",
+                &unexpected,
+                share,
+            ));
         }
         if !self.removed.is_empty() {
             let removed: Vec<_> = self.removed.iter().collect();
@@ -172,7 +176,7 @@ mod tests {
             FileChanges { added, removed, kept: 2, ..Default::default() }.sentences(400),
             [
                 "Adds 381 files (3.7 KiB). Removes 1 file (10 B). Keeps 2 files unchanged.",
-                "Sends, though no page refers to them: img/users.sqlite (10 B); 300 .png files under img/.",
+                "Sends, though the page does not lead to them: img/users.sqlite (10 B); 300 .png files under img/.",
                 "Removes: old.md (10 B).",
                 "Also sends: 80 .html files under guide/.",
             ]

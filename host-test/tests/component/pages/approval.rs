@@ -52,7 +52,7 @@ fn a_large_folder_is_brief_in_a_question_and_whole_in_a_panel_and_a_dry_run() {
     );
     for brief in [&question, &outcome.text] {
         assert_has(brief, "Adds 163 files");
-        assert_has(brief, "no page refers to them: part-9/customers.csv (5 B).");
+        assert_has(brief, "does not lead to them: part-9/customers.csv (5 B).");
         assert!(brief.len() < 700, "{brief}");
     }
 
