@@ -8,6 +8,8 @@ import { finished } from './process.mjs';
 
 const NODE_CLIENT = join(ROOT, 'host-test', 'node_modules', 'dsh-htmlrun', 'skill', 'scripts', 'htmlrun.cjs');
 const PYTHON_CLIENT_VERSION = '0.4.1';
+/** Keeps Python on loopback, which `no_proxy` exempts. */
+const DEAD_PROXY = { http_proxy: 'http://127.0.0.1:0', https_proxy: 'http://127.0.0.1:0' };
 
 /** Each gives its client's command line. */
 export const OFFICIAL_CLIENTS = {
@@ -27,7 +29,7 @@ export function runClient([program, ...first], args, { cwd, env }) {
   return finished(
     spawn(program, [...first, ...args], {
       cwd,
-      env: cleanEnvironment(env),
+      env: cleanEnvironment({ ...DEAD_PROXY, ...env }),
       stdio: ['ignore', 'pipe', 'pipe'],
     }),
   );
