@@ -9,10 +9,9 @@ import { makeCli } from '../support/cli.mjs';
 import { installedHome, startDsh, startDshWeb } from '../support/dsh.mjs';
 import { scratchFolder, writeFiles } from '../support/paths.mjs';
 import { finished } from '../support/process.mjs';
-import { startSite } from '../support/site.mjs';
 import { illustratedPage, images } from './documents.mjs';
 import { atMost, extra, inTurns, timed } from './measure.mjs';
-import { startEngine } from './rig.mjs';
+import { startEngine, startUnlimitedSite } from './rig.mjs';
 import { fillShelf } from './sites.mjs';
 
 const CALLS = { runs: 11, warmUps: 5 };
@@ -20,7 +19,7 @@ const CALLS = { runs: 11, warmUps: 5 };
 export const TITLE = 'Front doors';
 
 export default async function* doors(t) {
-  const site = await startSite(t);
+  const site = await startUnlimitedSite(t);
   const workspace = await writeFiles(scratchFolder(), illustratedPage());
   yield* cli(site, workspace);
   yield* mcp(t, site, workspace);

@@ -2,10 +2,9 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { writeFiles } from '../support/paths.mjs';
-import { startSite } from '../support/site.mjs';
 import { documentOf, illustratedPage, SIZES } from './documents.mjs';
 import { atMost, inTurns, linear, timed } from './measure.mjs';
-import { startEngine } from './rig.mjs';
+import { startEngine, startUnlimitedSite } from './rig.mjs';
 import { fillShelf, fillSite } from './sites.mjs';
 
 const QUICK = { runs: 15, warmUps: 20 };
@@ -27,9 +26,7 @@ export default async function* features(t) {
 }
 
 async function* pages(t) {
-  const site = await startSite(t);
-  // These calls follow each other faster than GitHub allows, and its waits are not what is timed.
-  await site.github.configure({ secondaryLimits: null });
+  const site = await startUnlimitedSite(t);
   const engine = startEngine(t, site);
   await writeFiles(engine.workspace, illustratedPage());
   const row = async (name, tool, argumentsOf, { target, turns = QUICK } = {}) =>
@@ -64,7 +61,7 @@ async function* pages(t) {
 async function* largeSites(t) {
   const engines = [];
   for (const count of [500, 5000]) {
-    const site = await startSite(t);
+    const site = await startUnlimitedSite(t);
     await fillSite(site.github, count);
     const engine = startEngine(t, site);
     await writeFiles(engine.workspace, illustratedPage());

@@ -2,13 +2,12 @@
 import assert from 'node:assert/strict';
 import ghPages from 'gh-pages';
 import { scratchFolder, writeFiles } from '../support/paths.mjs';
-import { startSite } from '../support/site.mjs';
 import { illustratedPage, images } from './documents.mjs';
 import { inFreshProcess } from './fresh.mjs';
 import { faster, inTurns, timed } from './measure.mjs';
 import { withMarked } from './peers.mjs';
 import { replayPublish } from './replay.mjs';
-import { startEngine } from './rig.mjs';
+import { startEngine, startUnlimitedSite } from './rig.mjs';
 import { fillSite } from './sites.mjs';
 
 const LATENCY_MS = 100;
@@ -28,7 +27,7 @@ function rendered({ 'page.md': source, ...pictures }) {
 }
 
 async function* besideReplay(t, name, imageCount, target) {
-  const { github, config, env } = await startSite(t);
+  const { github, config, env } = await startUnlimitedSite(t);
   const files = illustratedPage(images(imageCount, 50_000));
   const setup = { config, env, workspace: await writeFiles(scratchFolder(), files) };
   const engine = startEngine(t, setup);
@@ -48,7 +47,7 @@ async function* besideReplay(t, name, imageCount, target) {
 }
 
 async function besideGhPages(t) {
-  const { github, config, env } = await startSite(t);
+  const { github, config, env } = await startUnlimitedSite(t);
   await fillSite(github, 1000);
   const files = illustratedPage();
   const engine = startEngine(t, { config, env, workspace: await writeFiles(scratchFolder(), files) });

@@ -1,6 +1,14 @@
 /** The shipped engine, loaded as in DSH, with a stopwatch on its requests. */
 import { Engine, localFiles, localSecrets, viaFetch } from '../../dist/host/index.js';
 import { scratchFolder } from '../support/paths.mjs';
+import { startSite } from '../support/site.mjs';
+
+/** A benchmark commits far more often than GitHub allows, and would time the wait for its limit. */
+export async function startUnlimitedSite(t) {
+  const site = await startSite(t);
+  await site.github.configure({ secondaryLimits: null });
+  return site;
+}
 
 /** `config` and `env` are those of `startSite`. The engine lasts until the benchmark `t` ends. */
 export function startEngine(
